@@ -27,16 +27,19 @@ struct BudgetLevels : Detector {
   double yellow = option("yellow", 60.0, "Percent of the window, or tokens if above 100.", {.min = 1});
   double orange = option("orange", 75.0, "Likewise.", {.min = 1});
   double red = option("red", 90.0, "Likewise.", {.min = 1});
-  int64_t margin =
+  Option<int64_t> margin =
       option("compact_soon", 15000, "Tokens before auto-compaction to warn at; 0 for never.", {.min = 0});
-  std::string_view repeat =
+  Option<std::string_view> repeat =
       option("repeat", "red", "When a level is said again at each prompt.", {.choices = "red always never"});
-  std::string_view audience = option("audience", "user", "Who is told.", {.choices = "user model both"});
+  Option<std::string_view> audience =
+      option("audience", "user", "Who is told.", {.choices = "user model both"});
 
-  bool forecasts = option("forecast", true, "Add the model, burn rate, turns left, session age and reset.");
-  int64_t burn_window = option("burn_window", 5, "Readings that the burn rate is taken over.", {.min = 2});
-  double reset_hours = option("reset_window_hours", 5.0,
-                              "Hours between resets of your usage limit; 0 if it has none.", {.min = 0});
+  Option<bool> forecasts =
+      option("forecast", true, "Add the model, burn rate, turns left, session age and reset.");
+  Option<int64_t> burn_window =
+      option("burn_window", 5, "Readings that the burn rate is taken over.", {.min = 2});
+  Option<double> reset_hours = option(
+      "reset_window_hours", 5.0, "Hours between resets of your usage limit; 0 if it has none.", {.min = 0});
 
   State<size_t> told{"told"};  // the highest level said
   State<bool> told_soon{"told_soon"};
@@ -55,13 +58,14 @@ struct BudgetLevels : Detector {
     if (kind == "usage") forecast().add_reading(event, burn_window);
     if (kind == "prompt" && event["origin"] == "person" && !event["mid_turn"].flag())
       forecast().add_turn(tokens);
-    if (level < told) told = level;  // after a rewind, a level can be reached again
+    const size_t said = told;
+    if (level < said) told = level;  // after a rewind, a level can be reached again
     if (told_soon && !within(2 * margin)) told_soon = false;
-    const bool risen = level > told;
+    const bool risen = level > said;
 
     if (kind == "before_tool" && risen && level >= orange_level) speak(level, risen);
     if (kind != "before_prompt") return;
-    const bool again = level > 0 && (repeat == "always" || (repeat == "red" && level == red_level));
+    const bool again = level > 0 && (repeat() == "always" || (repeat() == "red" && level == red_level));
     if (risen || again) return speak(level, risen);
     if (!told_soon && within(margin)) speak(0, true);
   }
@@ -86,9 +90,9 @@ struct BudgetLevels : Detector {
     Finding finding{.code = which.code, .severity = which.severity, .message = message, .fields = fields};
     finding.repeat = !news && !soon;
     if (soon) finding.severity = std::max(finding.severity, Severity::warning);
-    if (audience != "model") report(finding);
+    if (audience() != "model") report(finding);
     if (soon && level > 0) report({.code = "compact_soon", .severity = Severity::debug, .fields = fields});
-    if (audience == "user") return;
+    if (audience() == "user") return;
     // Advice makes a model cut corners, so it gets the bare figures.
     const std::string facts = std::string(which.mark) + " " + phrase("budget_for_model", fields) +
                               (ahead.empty() ? "" : "\n" + ahead);

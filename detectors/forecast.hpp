@@ -11,11 +11,15 @@ class Forecast {
   void add_reading(canary::View usage, int64_t keep) const {
     // After a compaction or a rewind, the old readings are of another context.
     if (usage["previous"].null()) memory_.clear();
-    if (usage["time"].null()) return;
-    const canary::Ref readings = memory_.field("readings");
-    const canary::Ref reading = readings.append();
-    for (const char* key : {"time", "tokens"}) reading.set(key, usage[key].integer());
-    while (static_cast<int64_t>(readings.size()) > keep) readings.erase(0);
+    const int64_t time = usage["time"].integer();
+    if (time == 0) return;
+    const canary::Ref readings = memory_.field("series");  // time, tokens, time, tokens, ...
+    readings.push(time);
+    readings.push(usage["tokens"].integer());
+    for (auto size = static_cast<int64_t>(readings.size()); size / 2 > keep; size -= 2) {
+      readings.erase(0);
+      readings.erase(0);
+    }
   }
 
   // `tokens` is what the turn starts from.
@@ -71,11 +75,11 @@ class Forecast {
 
  private:
   double per_minute() const {
-    const canary::View readings = memory_["readings"];
-    const canary::View first = readings.at(0);
-    const canary::View last = readings.at(readings.size() - 1);
-    const double time = last["time"].real() - first["time"].real();
-    return time < 30'000 ? 0 : (last["tokens"].real() - first["tokens"].real()) / time * 60'000;
+    const canary::View readings = memory_["series"];
+    const auto change = [&](size_t part) {
+      return readings.at(readings.size() - 2 + part).real() - readings.at(part).real();
+    };
+    return change(0) < 30'000 ? 0 : change(1) / change(0) * 60'000;
   }
 
   double per_turn(int64_t tokens) const {

@@ -1,5 +1,9 @@
 // A stuck model does the same thing and gets the same answer.
 #include <canary/sdk.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
 namespace {
 
 using namespace canary;
@@ -25,8 +29,39 @@ int64_t print_of(View value, View ignored = {}) {
   return print;
 }
 
-// What is stored of a call that has its result: a list of these, all but the last a fingerprint.
-enum Part : uint8_t { call_and_result, error_alone, batch, told };
+// A fingerprint as text, so that a list of calls is one value to fetch and to store.
+struct Mark {
+  Mark(int64_t print = 0) {
+    for (size_t i = 0; i < digits.size(); ++i) digits[i] = static_cast<char>('0' + (print >> 6 * i & 63));
+  }
+  bool operator==(Mark other) const {
+    return std::bit_cast<int64_t>(digits) == std::bit_cast<int64_t>(other.digits);
+  }
+  std::array<char, 8> digits{};
+};
+
+struct Pending {
+  Mark id, call, batch;
+};
+
+struct Step {
+  Mark call_and_result, error_alone, batch;
+  char told = 'n';
+};
+
+template <class T>
+std::vector<T>& load(View stored) {
+  static std::vector<T> items;  // only its memory lasts from call to call
+  const auto bytes = stored.text();
+  items.resize(bytes.size() / sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
+  return items;
+}
+
+template <class T>
+std::string_view as_text(const std::vector<T>& items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)};
+}
 
 struct Loops : Detector {
   static constexpr About about{.name = "loops",
@@ -35,10 +70,10 @@ struct Loops : Detector {
                                .subagents = true};
 
   size_t limit = static_cast<size_t>(option("threshold", 3, "How many times make a loop.", {.min = 2}));
-  View ignored = option("ignore_fields", {"description", "timeout", "activeForm"},
-                        "Keys of a call's input that make no difference.");
-  View exempt = option("exempt_tools", {"BashOutput", "TaskOutput"},
-                       "Tools that may be repeated, such as those that poll.");
+  Option<View> ignored = option("ignore_fields", {"description", "timeout", "activeForm"},
+                                "Keys of a call's input that make no difference.");
+  Option<View> exempt = option("exempt_tools", {"BashOutput", "TaskOutput"},
+                               "Tools that may be repeated, such as those that poll.");
 
   void handle() const {
     if (kind == "tool_call") return note_call();
@@ -48,81 +83,70 @@ struct Loops : Detector {
 
   void note_call() const {
     const auto tool = event["tool"].text();
-    if (exempt.has(tool)) return;
-    const Ref pending = state.field("pending");
-    if (pending.size() >= most_pending) pending.erase(0);
-    const Ref call = pending.append();
+    if (exempt().has(tool)) return;
+    auto& pending = load<Pending>(state["pending"]);
+    if (pending.size() >= most_pending) pending.erase(pending.begin());
     const auto message = event["message"].text();
-    call.push(text::fingerprint(event["id"].text()));
-    call.push(mix(print_of(event["input"], ignored), text::fingerprint(tool)));
-    call.push(message.empty() ? 0 : text::fingerprint(message));
+    pending.push_back({.id = text::fingerprint(event["id"].text()),
+                       .call = mix(print_of(event["input"], ignored), text::fingerprint(tool)),
+                       .batch = message.empty() ? 0 : text::fingerprint(message)});
+    state.set("pending", as_text(pending));
   }
 
   void note_result() const {
-    const Ref pending = state.field("pending");
-    const int64_t id = text::fingerprint(event["id"].text());
-    for (size_t i = 0; i < pending.size(); ++i) {
-      if (pending.at(i).at(0).integer() != id) continue;
-      const bool waits = !event["error"].flag() && event["target"].text().starts_with("sleep ");
-      if (!event["refused"].flag() && !waits)
-        add_step(pending.at(i).at(1).integer(), pending.at(i).at(2).integer());
-      return pending.erase(i);
-    }
+    auto& pending = load<Pending>(state["pending"]);
+    const auto call = std::ranges::find(pending, Mark(text::fingerprint(event["id"].text())), &Pending::id);
+    if (call == pending.end()) return;
+    const bool waits = !event["error"].flag() && event["target"].text().starts_with("sleep ");
+    if (!event["refused"].flag() && !waits) add_step(step_of(*call));
+    pending.erase(call);
+    state.set("pending", as_text(pending));
   }
 
-  void add_step(int64_t call, int64_t message) const {
-    const auto outcome = event["text"].text();
-    const int64_t both = mix(call, text::fingerprint(outcome));
+  Step step_of(const Pending& call) const {
+    const int64_t print = event["print"].integer();
+    const Mark both = mix(std::bit_cast<int64_t>(call.call), print);
+    if (!event["error"].flag()) return {both, {}, call.batch};
     // "Exit code 1" alone is no one error, and nor is looking for several files in vain.
-    const bool telling = text::trim(outcome).size() > 16 && event["action"] != "read";
-    const int64_t error = !event["error"].flag() ? 0 : telling ? text::fingerprint(outcome) : both;
+    const bool telling = text::trim(event["text"].text()).size() > 16 && event["action"] != "read";
+    return {both, telling ? print : both, call.batch};
+  }
 
-    const Ref steps = state.field("steps");
+  void add_step(Step step) const {
+    auto& steps = load<Step>(state["steps"]);
     bool seen = false;
-    bool known = false;
-    for (const View step : steps) {
-      if (step.at(call_and_result).integer() != both &&
-          (error == 0 || step.at(error_alone).integer() != error))
+    for (const Step& old : steps) {
+      if (old.call_and_result != step.call_and_result &&
+          (step.error_alone == 0 || old.error_alone != step.error_alone))
         continue;
-      if (message != 0 && step.at(batch).integer() == message)
-        return;  // made together, before any answer was seen
+      if (step.batch != 0 && old.batch == step.batch) return;  // made together, before any answer was seen
       seen = true;
-      known = known || step.at(told).flag();
+      if (old.told == 'y') step.told = 'y';
     }
-    if (steps.size() >= longest_cycle * limit) steps.erase(0);
-    const Ref step = steps.append();
-    for (const int64_t part : {both, error, message}) step.push(part);
-    if (known) step.push(true);
-    if (seen && !known && !event["replay"].flag()) look(error);
+    if (steps.size() >= longest_cycle * limit) steps.pop_back();
+    steps.insert(steps.begin(), step);  // the latest first
+    if (seen && step.told != 'y' && !event["replay"].flag()) look(steps);
+    state.set("steps", as_text(steps));
   }
 
-  // Of the step that many before the last.
-  int64_t back(size_t count, Part part) const {
-    return state["steps"].at(state["steps"].size() - 1 - count).at(part).integer();
+  // Marks a loop's steps, so that it is told once however long it goes on.
+  void look(std::span<Step> steps) const {
+    for (size_t period = 1; period <= longest_cycle && period * limit <= steps.size(); ++period) {
+      const auto loop = steps.first(period * limit);
+      constexpr auto part = &Step::call_and_result;
+      if (!std::ranges::equal(loop.subspan(period), loop.first(loop.size() - period), {}, part, part))
+        continue;
+      for (Step& step : loop) step.told = 'y';
+      return warn(period == 1 ? "repeat" : "cycle", period);
+    }
+    const Mark error = steps.front().error_alone;
+    const auto recent = steps.first(std::min(2 * limit, steps.size()));
+    if (error == 0 || std::cmp_less(std::ranges::count(recent, error, &Step::error_alone), limit)) return;
+    for (Step& step : recent) step.told = step.error_alone == error ? 'y' : step.told;
+    warn("error", 1);
   }
 
-  void look(int64_t error) const {
-    for (size_t period = 1; period <= longest_cycle && period * limit <= state["steps"].size(); ++period) {
-      bool repeats = true;
-      for (size_t i = period; i < period * limit; ++i)
-        repeats = repeats && back(i, call_and_result) == back(i - period, call_and_result);
-      if (repeats) return warn(period == 1 ? "repeat" : "cycle", period, period * limit, 0);
-    }
-    size_t count = 0;
-    for (size_t i = 0; error != 0 && i < 2 * limit; ++i) count += back(i, error_alone) == error ? 1U : 0U;
-    if (count >= limit) warn("error", 1, 2 * limit, error);
-  }
-
-  // Marks the loop's steps, so that it is told once however long it goes on.
-  void warn(const std::string& pattern, size_t period, size_t span, int64_t error) const {
-    const Ref marked = list({});
-    size_t left = state["steps"].size();
-    for (const View old : state["steps"]) {
-      const Ref step = marked.append().assign(old);
-      if (--left < span && (error == 0 || step.at(error_alone).integer() == error)) step.push(true);
-    }
-    state.set("steps", marked);
-
+  void warn(const std::string& pattern, size_t period) const {
     const View quoted = event[pattern == "error" ? "text" : "target"];
     const View fields =
         table({{"pattern", pattern},

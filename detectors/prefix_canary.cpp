@@ -10,11 +10,13 @@ std::string unmarked(std::string_view marked) {
   const auto in_word = [&](size_t i) {
     return i > 0 && i + 1 < marked.size() && text::is_word(marked[i - 1]) && text::is_word(marked[i + 1]);
   };
-  std::string out;
+  std::string out(marked);
+  size_t kept = 0;
   for (size_t i = 0; i < marked.size(); ++i) {
-    if (marked[i] != '*' && marked[i] != '`' && (marked[i] != '_' || in_word(i))) out += marked[i];
+    const char c = out[kept] = marked[i];
+    if (c != '*' && c != '`' && (c != '_' || in_word(i))) ++kept;
   }
-  return std::string(text::trim(out));
+  return std::string(text::trim(std::string_view(out).substr(0, kept)));
 }
 
 // So that case, spacing, quotes and marks do not hide an instruction.
@@ -32,17 +34,20 @@ struct PrefixCanary : Detector {
       .help = "Checks that each final reply matches a pattern.",
       .events = "session_start instructions reply before_prompt compaction usage reset"};
 
-  std::string_view pattern = option("pattern", "^///", "What a reply must match (PCRE2).", {.pattern = true});
-  int64_t threshold = option("failure_threshold", 2, "Misses in a row that are critical.", {.min = 1});
-  std::string_view action = option("auto_action", "warn", "At the threshold, \"block\" also refuses prompts.",
-                                   {.choices = "warn block"});
-  std::string_view wording =
+  Option<std::string_view> pattern =
+      option("pattern", "^///", "What a reply must match (PCRE2).", {.pattern = true});
+  Option<int64_t> threshold =
+      option("failure_threshold", 2, "Misses in a row that are critical.", {.min = 1});
+  Option<std::string_view> action = option(
+      "auto_action", "warn", "At the threshold, \"block\" also refuses prompts.", {.choices = "warn block"});
+  Option<std::string_view> wording =
       option("instruction", "",
              "The rule's text, which arms the canary from a CLAUDE.md; made from the pattern if empty.");
-  std::string_view own_warning =
+  Option<std::string_view> own_warning =
       option("warning_message", "", "Your own text for a miss, with $project, $count and $threshold.");
-  std::string_view own_critical = option("critical_message", "", "Likewise, from the threshold on.");
-  bool inject = option("inject", false, "Give the instruction at every session start, with no CLAUDE.md.");
+  Option<std::string_view> own_critical = option("critical_message", "", "Likewise, from the threshold on.");
+  Option<bool> inject =
+      option("inject", false, "Give the instruction at every session start, with no CLAUDE.md.");
 
   State<bool> armed{"armed"};
   State<int64_t> misses{"misses"};
@@ -64,13 +69,16 @@ struct PrefixCanary : Detector {
       report(
           {.code = "prefix_rule", .severity = Severity::info, .message = rule, .audience = Audience::model});
     }
-    const bool blocking = action == "block" && alarmed && misses >= threshold && session["can_refuse"].flag();
+    const bool blocking =
+        action() == "block" && alarmed && misses >= threshold && session["can_refuse"].flag();
     if (kind == "before_prompt" && blocking && event["origin"] == "person")
       say("prefix_blocked", "", true, Action::block);
   }
 
   void judge(std::string_view reply) {
-    if (!match(pattern, reply).null() || !match(pattern, unmarked(reply)).null()) {
+    const bool marked =
+        text::contains(reply, "`") || text::contains(reply, "*") || text::contains(reply, "_");
+    if (!match(pattern, reply).null() || (marked && !match(pattern, unmarked(reply)).null())) {
       // A code block that happens to open with the marker is no sign that the model has the rule.
       armed = armed || !reply.starts_with("```");
       return start_afresh(armed ? Health::ok : Health::idle);
@@ -86,9 +94,9 @@ struct PrefixCanary : Detector {
 
   void say(const char* key, std::string_view own, bool repeat, Action effect) const {
     const auto project = session["project"].text();
-    const View fields = table({{"pattern", pattern},
+    const View fields = table({{"pattern", pattern()},
                                {"count", int64_t{misses}},
-                               {"threshold", threshold},
+                               {"threshold", threshold()},
                                {"project", project.substr(project.rfind('/') + 1)}});
     report({.code = "prefix_missing",
             .severity = misses >= threshold ? Severity::critical : Severity::warning,
@@ -105,9 +113,9 @@ struct PrefixCanary : Detector {
   }
 
   std::string instruction() const {
-    if (!wording.empty()) return std::string(wording);
+    if (!wording().empty()) return std::string(wording());
     const View literal = match(R"(^\^(?:\\s\*)?((?:[^\\.^$|?*+()\[\]{}]|\\\W)+)$)", pattern).at(1);
-    if (literal.null()) return "Every response must match this regular expression: " + std::string(pattern);
+    if (literal.null()) return "Every response must match this regular expression: " + std::string(pattern());
     return "Every response must start with " + text::replace(literal.text(), "\\", "");
   }
 };

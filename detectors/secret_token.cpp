@@ -140,9 +140,8 @@ struct SecretToken : Detector {
         going_out ? event["network"].flag() ||
                         (event["action"] == "command" && text::contains(event["target"].text(), "://"))
                   : diagnosis::is_outside(event, session);
-    if (!crosses || token.size() < 6 ||
-        !text::contains(going_out ? to_json(event["input"]) : event["text"].text(), token))
-      return;
+    if (!crosses || token.size() < 6) return;
+    if (going_out ? !text::contains(to_json(event["input"]), token) : !event["text"].contains(token)) return;
     const View fields = table({{"direction", going_out ? "out" : "in"},
                                {"tool", event["tool"]},
                                {"call", diagnosis::call_of(event, token)}});

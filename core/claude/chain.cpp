@@ -10,8 +10,10 @@ constexpr size_t batches = 8;
 
 }  // namespace
 
-bool Chain::remembers(int64_t uuid) const {
-  return uuid != 0 && std::find(recent_.rbegin(), recent_.rend(), uuid) != recent_.rend();
+bool Chain::remembers(int64_t uuid) {
+  const auto bit = [&](int64_t known) { return sieve_[static_cast<size_t>(known) % sieve_.size()]; };
+  for (; sieved_ < recent_.size(); ++sieved_) bit(recent_[sieved_]) = true;
+  return uuid != 0 && bit(uuid) && std::find(recent_.rbegin(), recent_.rend(), uuid) != recent_.rend();
 }
 
 Chain::Link Chain::add(const Line& line) {
@@ -30,6 +32,8 @@ Chain::Link Chain::add(const Line& line) {
     horizon_ = times_.front();
     times_.erase(times_.begin());
     recent_.erase(recent_.begin(), recent_.begin() + batch_size);
+    sieve_.reset();
+    sieved_ = 0;
   }
   return known_parent && !follows_last ? Link::branch : Link::next;
 }

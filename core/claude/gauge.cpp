@@ -28,7 +28,7 @@ Value Gauge::read(const Line& assistant) {
   return event;
 }
 
-Value Gauge::boundary(const std::string& trigger) {
+Value Gauge::boundary(std::string_view trigger) {
   summary_due_ = true;
   Value event = compaction("record", trigger);
   return std::exchange(boundary_due_, false) ? Value() : std::move(event);
@@ -47,7 +47,7 @@ Value Gauge::compacted_by_hook() {
   return compaction("hook", "");
 }
 
-Value Gauge::compaction(const char* source, const std::string& trigger) {
+Value Gauge::compaction(const char* source, std::string_view trigger) {
   stale_from_ = std::exchange(tokens_, 0);
   just_compacted_ = true;
   return Value::table({{"kind", "compaction"},
@@ -63,6 +63,7 @@ void Gauge::report(const std::string& model, int64_t size) {
 
 void Gauge::switch_model(const std::string& model, bool reported) {
   if (model != model_ && !model_.empty()) reported_size_ = peak_ = 0;
+  ++switches_;
   model_ = model;
   model_is_reported_ = reported;
 }

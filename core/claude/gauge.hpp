@@ -9,7 +9,7 @@ class Gauge {
  public:
   // Each gives the event that follows from what it is told, or null.
   Value read(const Line& assistant);
-  Value boundary(const std::string& trigger);
+  Value boundary(std::string_view trigger);
   Value summary();
   Value compacted_by_hook();
 
@@ -23,6 +23,7 @@ class Gauge {
   const std::string& model() const { return model_; }
   bool model_is_reported() const { return model_is_reported_; }
   int64_t reported_size() const { return reported_size_; }
+  int64_t switches() const { return switches_; }  // of the model, in this run
 
   void fields(auto&& field) {
     field("tokens", tokens_);
@@ -40,7 +41,7 @@ class Gauge {
   }
 
  private:
-  Value compaction(const char* source, const std::string& trigger);
+  Value compaction(const char* source, std::string_view trigger);
   void switch_model(const std::string& model, bool reported);
 
   int64_t tokens_ = 0;
@@ -55,6 +56,7 @@ class Gauge {
   std::string line_model_;
   bool model_is_reported_ = false;
   int64_t reported_size_ = 0;
+  int64_t switches_ = 0;
 };
 
 }  // namespace canary::claude

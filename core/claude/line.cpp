@@ -23,7 +23,7 @@ struct Fields {
   bool aborted = false;
 };
 
-std::string_view member_text(JsonNode table, std::string_view wanted) {
+[[gnu::noinline]] std::string_view member_text(JsonNode table, std::string_view wanted) {
   std::string_view found;
   table.each_member([&](JsonKey key, JsonNode member) {
     if (key.text() == wanted) found = member.text();
@@ -36,7 +36,7 @@ int64_t code_of(std::string_view uuid) {
 }
 
 // Most attachments are large and of no use here, and their type comes first.
-Value read_attachment(JsonNode json) {
+[[gnu::noinline]] Value read_attachment(JsonNode json) {
   Value attachment;
   bool wanted = true;
   json.each_member([&](JsonKey key, JsonNode member) {
@@ -48,33 +48,48 @@ Value read_attachment(JsonNode json) {
   return attachment;
 }
 
+// By its first letter, since most keys are of no use.
 void read_field(JsonKey key, JsonNode json, Fields& fields, Line& line) {
-  if (key == "type") fields.type = json.word();
-  if (key == "subtype") fields.subtype = json.text();
-  if (key == "uuid") line.uuid = code_of(json.word());
-  if (key == "parentUuid") line.parent = code_of(json.word());
-  if (key == "cwd") line.cwd = json.text();
-  if (key == "timestamp") line.time = text::parse_time(json.word());
-  if (key == "entrypoint") line.headless = json.word().starts_with("sdk");
-  if (key == "isSidechain") fields.sidechain = json.flag();
-  if (key == "agentId") fields.agent = json.text();
-  if (key == "message" && json.is_table()) fields.message = read_message(json);
-  if (key == "attachment") fields.attachment = read_attachment(json);
-  if (key == "isMeta") line.meta = json.flag();
-  if (key == "isCompactSummary") fields.summary = json.flag();
-  if (key == "isApiErrorMessage") fields.api_error = json.flag();
-  if (key == "isAbortedMidStream") fields.aborted = json.flag();
-  if (key == "requestedModel") fields.requested_model = json.text();
-  if (key == "origin") fields.origin = member_text(json, "kind");
-  if (key == "compactMetadata") line.trigger = member_text(json, "trigger");
+  switch (key.front()) {
+    case 'a':
+      if (key == "agentId") fields.agent = json.text();
+      if (key == "attachment") fields.attachment = read_attachment(json);
+      break;
+    case 'c':
+      if (key == "cwd") line.cwd = json.text();
+      if (key == "compactMetadata") line.trigger = member_text(json, "trigger");
+      break;
+    case 'i':
+      if (key == "isSidechain") fields.sidechain = json.flag();
+      if (key == "isMeta") line.meta = json.flag();
+      if (key == "isCompactSummary") fields.summary = json.flag();
+      if (key == "isApiErrorMessage") fields.api_error = json.flag();
+      if (key == "isAbortedMidStream") fields.aborted = json.flag();
+      break;
+    case 't':
+      if (key == "type") fields.type = json.word();
+      if (key == "timestamp") line.time = text::parse_time(json.word());
+      break;
+    default:
+      if (key == "uuid") line.uuid = code_of(json.word());
+      if (key == "parentUuid") line.parent = code_of(json.word());
+      if (key == "message" && json.is_table()) fields.message = read_message(json, line);
+      if (key == "subtype") fields.subtype = json.text();
+      if (key == "entrypoint") line.headless = json.word().starts_with("sdk");
+      if (key == "requestedModel") fields.requested_model = json.text();
+      if (key == "origin") fields.origin = member_text(json, "kind");
+  }
 }
 
-void take_assistant(const Fields& fields, Message& message, Line& line) {
+void drop_content(Line& line) {
+  line.texts.clear();
+  line.events.clear();
+}
+
+void take_assistant(const Fields& fields, const Message& message, Line& line) {
   if (fields.api_error) line.kind = Kind::api_error;
   if (fields.api_error || message.model == "<synthetic>") return;
   line.kind = Kind::assistant;
-  line.texts = std::move(message.texts);
-  line.events = std::move(message.events);
   line.message_id = message.id;
   for (auto& call : line.events) call.add("message", message.id);
   line.model = fields.requested_model.empty() ? message.model : fields.requested_model;
@@ -83,9 +98,10 @@ void take_assistant(const Fields& fields, Message& message, Line& line) {
   line.interrupt = fields.aborted;
 }
 
-void read_prompt(std::string_view origin, bool image, Line& line) {
+[[gnu::noinline]] void read_prompt(const std::vector<std::string_view>& texts, std::string_view origin,
+                                   bool image, Line& line) {
   std::string typed;
-  for (const auto& block : line.texts) {
+  for (const auto& block : texts) {
     const auto text = text::trim(block);
     if (text.starts_with("[Request interrupted by user")) {
       line.interrupt = true;
@@ -97,20 +113,18 @@ void read_prompt(std::string_view origin, bool image, Line& line) {
     }
   }
   if (!typed.empty() || image) {
-    line.prompt = typed;
+    line.prompt = std::move(typed);
     line.machine = !origin.empty() && origin != "human";
   }
   if (line.meta) line.prompt.reset();
 }
 
-void take_user(const Fields& fields, Message& message, Line& line) {
-  line.texts = std::move(message.texts);
-  line.events = std::move(message.events);
+void take_user(const Fields& fields, const Message& message, Line& line) {
   line.kind = !line.events.empty() ? Kind::tool_results : fields.summary ? Kind::summary : Kind::user;
-  if (line.kind == Kind::user) read_prompt(fields.origin, message.has_image, line);
+  if (line.kind == Kind::user) read_prompt(line.texts, fields.origin, message.has_image, line);
 }
 
-void take_attachment(const Value& attachment, Line& line) {
+[[gnu::noinline]] void take_attachment(const Value& attachment, Line& line) {
   const auto add = [&](const char* source, const Value& path, const std::string& text) {
     line.kind = Kind::instructions;
     line.events.push_back(
@@ -125,30 +139,29 @@ void take_attachment(const Value& attachment, Line& line) {
     for (const auto& [_, text] : attachment["content"]) add("hook", {}, text.text());
   } else if (type.is("queued_command")) {
     line.kind = Kind::queued_prompt;
-    line.texts.push_back(content_text(attachment["prompt"]));
-    read_prompt(attachment["origin"]["kind"].text(), false, line);
+    read_prompt({content_text(attachment["prompt"])}, attachment["origin"]["kind"].text(), false, line);
   }
 }
 
 }  // namespace
 
-std::optional<Line> parse_line(std::string_view text, size_t spare) {
-  std::optional<Line> parsed;
-  const auto read = [&](JsonNode json) {
-    parsed.reset();
-    if (!json.is_table()) return;
-    Line& line = parsed.emplace();
+bool parse_line(std::string_view text, Line& line, bool padded) {
+  thread_local JsonReader reader;  // its own, since plugins read JSON while a line is in hand
+  const auto read = [&](JsonNode json) __attribute__((flatten)) {
+    static_cast<LineFacts&>(line) = {};
+    line.prompt.reset();
+    drop_content(line);
     Fields fields;
     json.each_member([&](JsonKey key, JsonNode member) { read_field(key, member, fields, line); });
     if (fields.sidechain) line.agent = fields.agent.empty() ? unnamed_agent : fields.agent;
     if (same(fields.type, "assistant") && fields.message) take_assistant(fields, *fields.message, line);
     if (same(fields.type, "user") && fields.message) take_user(fields, *fields.message, line);
+    if (line.kind == Kind::other || line.kind == Kind::api_error) drop_content(line);
     if (same(fields.type, "attachment")) take_attachment(fields.attachment, line);
     if (same(fields.type, "system") && fields.subtype == "compact_boundary") line.kind = Kind::boundary;
     if (same(fields.type, "system") && fields.subtype == "turn_duration") line.kind = Kind::turn_end;
   };
-  if (!read_json(text, read, spare)) parsed.reset();
-  return parsed;
+  return text::trim(text).starts_with('{') && reader.read(text, read, padded);
 }
 
 bool is_client_text(std::string_view text) {

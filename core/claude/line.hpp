@@ -10,7 +10,8 @@ namespace canary::claude {
 // Old clients write all subagents into the main transcript, with nothing to tell them apart.
 inline constexpr std::string_view unnamed_agent = "sidechain";
 
-struct Line {
+// The plain part of a Line. Its views last until the next line is parsed.
+struct LineFacts {
   enum class Kind : uint8_t {
     other,
     assistant,  // one or more blocks of a real message
@@ -27,29 +28,31 @@ struct Line {
   Kind kind = Kind::other;
   int64_t uuid = 0;  // these two are fingerprints; 0 if absent
   int64_t parent = 0;
-  std::string agent;  // "" on the main chain
-  std::string cwd;
+  std::string_view agent;  // "" on the main chain
+  std::string_view cwd;
   int64_t time = 0;
   int64_t number = 0;  // in its file, if the file is read from the start
 
-  std::vector<std::string> texts;  // the text blocks
-  std::vector<Value> events;       // tool calls, tool results and instructions need no context
-
-  std::string_view message_id;  // these three last only until other JSON is read
+  std::string_view message_id;
   std::string_view model;
   std::string_view stop_reason;
-  std::string trigger;
+  std::string_view trigger;
   int64_t tokens = 0;  // 0 is no reading
 
   bool headless = false;
   bool meta = false;
   bool interrupt = false;
   bool machine = false;  // a prompt that no person typed
+};
+
+struct Line : LineFacts {
+  std::vector<std::string_view> texts;  // the text blocks
+  std::vector<Value> events;            // tool calls, tool results and instructions need no context
   std::optional<std::string> prompt;
 };
 
-// Nothing if it is not a JSON object. `spare` bytes after the text can be read.
-std::optional<Line> parse_line(std::string_view text, size_t spare = 0);
+// False if it is not a JSON object. `padded`: json_padding bytes after the text can be read.
+bool parse_line(std::string_view text, Line& line, bool padded = false);
 
 // Whether the client, and not the person, wrote this text of a user line or prompt.
 bool is_client_text(std::string_view text);

@@ -1,6 +1,7 @@
 #include "claude/message.hpp"
 
 #include "claude/tools.hpp"
+#include "util/strings.hpp"
 
 namespace canary::claude {
 namespace {
@@ -35,30 +36,37 @@ Usage read_usage(JsonNode json, bool is_total) {
   return usage;
 }
 
+struct Result {
+  Value text = "";
+  int64_t print = 0;
+};
+
 // Of a string, or of the text blocks of a list.
-std::string read_result(JsonNode json) {
-  if (json.is_text()) return std::string(json.text());
+Result read_result(JsonNode json) {
+  // Results are most of a transcript's text, and few are ever read.
+  if (json.is_text()) return {Value::escaped(json.word()), text::fingerprint(json.word())};
   std::string out;
   json.each_item([&](JsonNode block) {
     block.each_member([&](JsonKey key, JsonNode member) {
       if (key == "text") out.append(out.empty() ? "" : "\n").append(member.text());
     });
   });
-  return out;
+  const int64_t print = text::fingerprint(out);
+  return {std::move(out), print};
 }
 
-void read_block(JsonNode json, Message& message) {
+void read_block(JsonNode json, Message& message, Line& line) {
   std::string_view type;
   std::string_view text;
   std::string_view id;
   std::string_view tool;
-  std::string result;
+  Result result;
   Value input;
   bool error = false;
   json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "type") type = member.word();
     if (key == "text") text = member.text();
-    if (key == "id" || key == "tool_use_id") id = member.text();
+    if (key == "id" || key == "tool_use_id") id = member.word();
     if (key == "name") tool = member.text();
     if (key == "input") input = member.value();
     if (key == "content") result = read_result(member);
@@ -66,10 +74,10 @@ void read_block(JsonNode json, Message& message) {
   });
 
   message.has_image = message.has_image || same(type, "image");
-  if (same(type, "text")) message.texts.emplace_back(text);
+  if (same(type, "text")) line.texts.emplace_back(text);
   if (!same(type, "tool_use") && !same(type, "tool_result")) return;
-  Value& event = message.events.emplace_back();
-  event.add("kind", same(type, "tool_use") ? "tool_call" : "tool_result");
+  Value& event = line.events.emplace_back();
+  event.add("kind", same(type, "tool_use") ? std::string_view("tool_call") : "tool_result");
   event.add("id", id);
   if (same(type, "tool_use")) {
     event.add("tool", tool);
@@ -77,25 +85,26 @@ void read_block(JsonNode json, Message& message) {
     describe_call(event);
   } else {
     event.add("error", error);
-    event.add("refused", error && did_not_run(result));
-    event.add("text", std::move(result));
+    event.add("refused", error && did_not_run(result.text.text()));
+    event.add("print", result.print);
+    event.add("text", std::move(result.text));
   }
 }
 
 }  // namespace
 
-Message read_message(JsonNode json) {
+[[gnu::noinline, gnu::flatten]] Message read_message(JsonNode json, Line& line) {
   Message message;
   json.each_member([&](JsonKey key, JsonNode member) {
-    if (key == "id") message.id = member.text();
+    if (key == "id") message.id = member.word();
     if (key == "model") message.model = member.text();
     if (key == "stop_reason") message.stop_reason = member.word();
     if (key == "usage") message.tokens = read_usage(member, true).tokens;
     if (key != "content") return;
     if (member.is_text()) {
-      message.texts.emplace_back(member.text());
+      line.texts.emplace_back(member.text());
     } else {
-      member.each_item([&](JsonNode block) { read_block(block, message); });
+      member.each_item([&](JsonNode block) { read_block(block, message, line); });
     }
   });
   return message;

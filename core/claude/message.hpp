@@ -1,20 +1,21 @@
 // The API message inside a transcript line.
 #pragma once
 
+#include "claude/line.hpp"
 #include "util/json_node.hpp"
 
 namespace canary::claude {
 
+// Its views last as a JsonNode's texts do.
 struct Message {
-  std::string_view id;  // these three last as a JsonNode's texts do
+  std::string_view id;
   std::string_view model;
   std::string_view stop_reason;
   int64_t tokens = 0;  // 0 is no reading
-  std::vector<std::string> texts;
-  std::vector<Value> events;  // tool calls and results
   bool has_image = false;
 };
 
-Message read_message(JsonNode json);
+// Its text blocks, tool calls and results go straight into the line.
+Message read_message(JsonNode json, Line& line);
 
 }  // namespace canary::claude

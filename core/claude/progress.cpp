@@ -16,12 +16,11 @@ bool Progress::read(Value& event) {
   const Value& kind = event["kind"];
   if (kind.is("tool_call")) return note_call(event);
   if (!kind.is("tool_result")) return false;
-  const std::string& id = event["id"].text();
-  if (pending[id].null()) return false;
-  Value call = std::move(pending.field(id));
-  pending.remove(id);
-  const bool changed = !event["error"].flag() && note_success(call, event["text"].text());
-  for (const char* key : {"tool", "action", "target", "network"}) event.add(key, std::move(call.field(key)));
+  Value call = pending.take(event["id"].text());
+  if (!call.is_table()) return false;
+  const bool changed = !event["error"].flag() && note_success(call, event["text"]);
+  if (!call["subject"].null()) call.remove("subject");
+  event.take_members(std::move(call));
   return changed;
 }
 
@@ -52,19 +51,21 @@ bool Progress::note_call(const Value& call) {
   return true;
 }
 
-bool Progress::note_success(const Value& call, const std::string& result) {
+bool Progress::note_success(const Value& call, const Value& outcome) {
   // "Task #3 created successfully: …"
-  if (call["subject"].is_text() && result.starts_with("Task #") && todos.size() < most_todos) {
+  if (call["subject"].is_text() && outcome.text().starts_with("Task #") && todos.size() < most_todos) {
+    const std::string& result = outcome.text();
     todos.field(result.substr(6, result.find(' ', 6) - 6)) = call["subject"];
     return true;
   }
-  if (!call["action"].is("write") || call["target"].is("")) return false;
-  if (changed_files.at(changed_files.size() - 1) == call["target"]) return false;
+  const std::string& file = call["target"].text();
+  if (!call["action"].is("write") || file.empty()) return false;
+  if (changed_files.at(changed_files.size() - 1).is(file)) return false;
   for (size_t i = changed_files.size(); i-- > 0;) {
-    if (changed_files.at(i) == call["target"]) changed_files.erase(i);
+    if (changed_files.at(i).text() == file) changed_files.erase(i);
   }
   if (changed_files.size() >= most_files) changed_files.erase(0);
-  changed_files.push(call["target"]);
+  changed_files.push(file);
   return true;
 }
 

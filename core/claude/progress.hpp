@@ -22,7 +22,7 @@ struct Progress {
 
  private:
   bool note_call(const Value& call);
-  bool note_success(const Value& call, const std::string& result);
+  bool note_success(const Value& call, const Value& outcome);
 };
 
 }  // namespace canary::claude

@@ -1,11 +1,14 @@
 #include "claude/reader.hpp"
 
+#include "util/json.hpp"
 #include "util/strings.hpp"
 
 namespace canary::claude {
 namespace {
 
-constexpr size_t chunk = size_t{32} * 1024;
+constexpr size_t chunk = size_t{64} * 1024;
+constexpr size_t cache_line = 64;
+constexpr size_t usual_capacity = 2 * os::megabyte;  // for nearly every line
 
 int64_t mark_at(const os::File& file, uint64_t offset) {
   const size_t sample = std::min<uint64_t>(offset, 1024);
@@ -14,7 +17,16 @@ int64_t mark_at(const os::File& file, uint64_t offset) {
 
 }  // namespace
 
-std::optional<Line> Reader::next() {
+thread_local Reader::Buffer Reader::spare;
+
+Reader::Reader(const os::File& file, uint64_t offset)
+    : file_(file), offset_(offset), counting_(offset == 0), buffer_(std::exchange(spare, {})) {}
+
+Reader::~Reader() {
+  if (buffer_.capacity <= usual_capacity) spare = std::move(buffer_);
+}
+
+Line* Reader::next() {
   while (true) {
     const std::string_view rest = unread();
     const size_t end = rest.find('\n', searched_);
@@ -25,25 +37,25 @@ std::optional<Line> Reader::next() {
         advance(rest.size());
       }
       if (fill()) continue;
-      auto last = parse(unread());
-      if (last) advance(unread().size());
+      Line* last = parse(unread());
+      if (last != nullptr) advance(unread().size());
       return last;
     }
 
     const std::string_view text = rest.substr(0, end);
     const bool counted = std::exchange(skipping_, false);
-    auto line = counted || end > line_limit ? std::nullopt : parse(text);
+    Line* line = counted || end > line_limit ? nullptr : parse(text);
     advance(end + 1);
     ++lines_;
-    if (line) return line;
+    if (line != nullptr) return line;
     if (!counted && !text::trim(text).empty()) ++(end > line_limit ? too_long_ : unreadable_);
   }
 }
 
-std::optional<Line> Reader::parse(std::string_view text) const {
-  auto line = parse_line(text, buffer_.size() - start_ - text.size());
-  if (line && counting_) line->number = lines_ + 1;
-  return line;
+Line* Reader::parse(std::string_view text) {
+  if (!parse_line(text, line_, true)) return nullptr;
+  if (counting_) line_.number = lines_ + 1;
+  return &line_;
 }
 
 void Reader::advance(size_t bytes) {
@@ -53,16 +65,22 @@ void Reader::advance(size_t bytes) {
 }
 
 bool Reader::fill() {
-  const size_t have = unread().size();
-  if (start_ > 0) std::memmove(buffer_.data(), unread().data(), have);
-  start_ = 0;
-  // A hook has little to read, and pays for each page that it touches.
-  if (buffer_.size() < have + chunk) {
-    const uint64_t left = std::max(file_.size(), offset_ + have) - offset_ - have;
-    buffer_.resize(std::max<uint64_t>(buffer_.size(), have + std::min<uint64_t>(chunk, left)));
+  const std::string_view rest = unread();
+  const size_t have = rest.size();
+  Buffer outgrown;
+  if (buffer_.capacity < have + chunk) {
+    const size_t capacity = buffer_.bytes ? std::max(usual_capacity, 2 * have) : chunk;
+    const size_t size = cache_line + capacity + json_padding;
+    outgrown = std::exchange(buffer_,
+                             {std::make_unique_for_overwrite<char[]>(size), capacity});  // NOLINT(*-c-arrays)
   }
-  end_ = have + file_.read_at(offset_ + have, &buffer_[have], std::min(chunk, buffer_.size() - have));
-  return end_ > have;
+  // Some processors copy several times slower unless the bytes lie in a cache line as they do in the file.
+  start_ = (offset_ - reinterpret_cast<uintptr_t>(buffer_.bytes.get())) % cache_line;
+  char* start = buffer_.bytes.get() + start_;
+  if (have > 0 && start != rest.data()) std::memmove(start, rest.data(), have);
+  const size_t got = file_.read_at(offset_ + have, start + have, chunk);
+  end_ = start_ + have + got;
+  return got > 0;
 }
 
 bool Cursor::fits(const os::File& file) const {

@@ -10,10 +10,12 @@ inline constexpr size_t line_limit = 64 * os::megabyte;
 
 class Reader {
  public:
-  Reader(const os::File& file, uint64_t offset) : file_(file), offset_(offset), counting_(offset == 0) {}
+  Reader(const os::File& file, uint64_t offset);
+  ~Reader();
 
-  // The next readable line. An unfinished last line is held back, unless it is already a whole object.
-  std::optional<Line> next();
+  // The next readable line, until the next call; else null.
+  // An unfinished last line is held back, unless it is already a whole object.
+  Line* next();
 
   uint64_t offset() const { return offset_; }  // where to go on next time
   bool unfinished() const { return unread().find_first_not_of(" \t\r") != std::string_view::npos; }
@@ -21,19 +23,27 @@ class Reader {
   int64_t too_long() const { return too_long_; }
 
  private:
-  std::string_view unread() const { return {&buffer_[start_], end_ - start_}; }
+  // Not a vector, which would touch every page.
+  struct Buffer {
+    std::unique_ptr<char[]> bytes;  // NOLINT(*-c-arrays)
+    size_t capacity = 0;
+  };
+  static thread_local Buffer spare;  // the last reader's, whose pages are mapped already
+
+  std::string_view unread() const { return {buffer_.bytes.get() + start_, end_ - start_}; }
   bool fill();
   void advance(size_t bytes);
-  std::optional<Line> parse(std::string_view text) const;
+  Line* parse(std::string_view text);
 
   const os::File& file_;
   uint64_t offset_;  // of buffer_[start_]
   bool counting_;
-  std::string buffer_;
+  Buffer buffer_;
   size_t start_ = 0;
   size_t end_ = 0;
   size_t searched_ = 0;    // bytes after start_ that hold no newline
   bool skipping_ = false;  // in a line that is too long
+  Line line_;
   int64_t lines_ = 0;
   int64_t unreadable_ = 0;
   int64_t too_long_ = 0;

@@ -9,8 +9,8 @@ namespace {
 
 struct Tool {
   std::string_view name;
-  const char* action;
-  const char* target;  // the key in its input
+  std::string_view action;
+  std::string_view target;  // the key in its input
 };
 
 constexpr auto tools = std::to_array<Tool>({{"Bash", "command", "command"},
@@ -26,17 +26,29 @@ constexpr auto tools = std::to_array<Tool>({{"Bash", "command", "command"},
                                             {"WebSearch", "fetch", "query"},
                                             {"ReadMcpResourceTool", "mcp", "uri"}});
 
-bool uses_network(std::string_view command) {
-  constexpr auto programs = std::to_array<std::string_view>(
-      {"curl", "wget", "gh", "ssh", "scp", "sftp", "nc", "ncat", "lynx", "w3m", "dig"});
+constexpr auto network_programs = std::to_array<std::string_view>(
+    {"curl", "wget", "gh", "ssh", "scp", "sftp", "nc", "ncat", "lynx", "w3m", "dig"});
+
+[[gnu::noinline]] bool runs_network_program(std::string_view before, std::string_view rest) {
   constexpr std::string_view gaps = " \t\n;|&(`'\"";
-  const auto is_gap = [&](size_t at) {
-    return at >= command.size() || std::ranges::find(gaps, command[at]) != gaps.end();
-  };
-  for (size_t at = 0, end = 0; at < command.size(); at = end + 1) {
-    for (end = at; end < command.size() && text::is_word(command[end]);) ++end;
-    if (std::ranges::find(programs, command.substr(at, end - at)) == programs.end()) continue;
-    if (is_gap(end) && (at == 0 || is_gap(at - 1) || command.substr(0, at).ends_with("bin/"))) return true;
+  if (!before.empty() && gaps.find(before.back()) == std::string_view::npos && !before.ends_with("bin/"))
+    return false;
+  const auto word = rest.substr(0, rest.find_first_of(gaps));
+  return std::ranges::find(network_programs, word) != network_programs.end();
+}
+
+bool uses_network(std::string_view command) {
+  // For each first letter, a bit for each second: that rules out nearly every place in a command.
+  static constexpr auto seconds = [] {
+    std::array<uint64_t, 256> bits{};
+    for (const auto name : network_programs) bits[static_cast<uint8_t>(name[0])] |= 1ULL << name[1] % 64;
+    return bits;
+  }();
+  for (size_t at = 0; at + 1 < command.size(); ++at) {
+    if ((seconds[static_cast<uint8_t>(command[at])] >> static_cast<uint8_t>(command[at + 1]) % 64 & 1U) !=
+            0 &&
+        runs_network_program(command.substr(0, at), command.substr(at, 8)))
+      return true;
   }
   return false;
 }
@@ -51,23 +63,24 @@ std::string written_by(const Value& input) {
 
 }  // namespace
 
-void describe_call(Value& call) {
+[[gnu::noinline]] void describe_call(Value& call) {
   const std::string& name = call["tool"].text();
   const Value& input = call["input"];
-  const auto* tool = std::ranges::find(tools, name, &Tool::name);
+  const auto* tool = std::ranges::find_if(tools, [&](const Tool& known) { return same(name, known.name); });
   const std::string_view action = tool != tools.end()         ? tool->action
                                   : name.starts_with("mcp__") ? "mcp"
                                                               : "other";
   std::string target = tool != tools.end() ? input[tool->target].text() : "";
-  if ((action == "read" || action == "write") && text::contains(target, "/."))
+  if ((same(action, "read") || same(action, "write")) && text::contains(target, "/."))
     target = std::filesystem::path(target).lexically_normal();
   call.add("action", action);
-  call.add("network", action == "fetch" || action == "mcp" || (action == "command" && uses_network(target)));
+  call.add("network",
+           same(action, "fetch") || same(action, "mcp") || (same(action, "command") && uses_network(target)));
   call.add("target", std::move(target));
-  if (action == "write") call.add("written", written_by(input));
+  if (same(action, "write")) call.add("written", written_by(input));
 }
 
-bool did_not_run(std::string_view result) {
+[[gnu::noinline]] bool did_not_run(std::string_view result) {
   constexpr auto signs = std::to_array<std::string_view>(
       {"The user doesn't want to", "User rejected", "[Request interrupted by user",
        "Sibling tool call errored", "Cancelled: parallel tool call", "Permission to use "});

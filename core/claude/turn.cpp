@@ -6,7 +6,7 @@ namespace canary::claude {
 
 void Turn::add(const Line& assistant, bool replay) {
   const bool same_message = reply_.open && !assistant.message_id.empty() && assistant.message_id == reply_.id;
-  if (!same_message && !reply_.cut) reply_ = {};
+  if (!same_message && !reply_.cut) reply_.clear();
   finished_ = 0;
   reply_.open = true;
   reply_.id = assistant.message_id;
@@ -49,7 +49,7 @@ Value Turn::close(bool interrupted) {
     reply_.judged = true;
   }
   Value out = reply_.judged ? Value() : event(reply_);
-  reply_ = {};
+  reply_.clear();
   sent_back_ = false;
   return out;
 }

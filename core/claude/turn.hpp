@@ -66,6 +66,13 @@ class Turn {
     bool judged = false;
     bool replay = false;
 
+    // As `*this = {}`, but its texts keep their memory.
+    void clear() {
+      for (std::string* each : {&id, &text, &stop_reason}) each->clear();
+      last_block = time = line = 0;
+      open = tool_call = api_error = interrupted = cut = judged = replay = false;
+    }
+
     void fields(auto&& field) {
       field("open", open);
       field("id", id);

@@ -27,6 +27,7 @@ Value completed(Value event, const Value& facts) {
   if (kind.ends_with("prompt")) imply("origin", "person");
   if (kind == "reply") imply("empty", text::trim(event["text"].text()).empty());
   if ((kind == "tool_call" || kind == "before_tool") && event["action"].null()) claude::describe_call(event);
+  if (kind == "tool_result") imply("print", text::fingerprint(event["text"].text()));
   if (kind == "usage") imply("previous", facts["tokens"]);
   return event;
 }

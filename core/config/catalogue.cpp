@@ -64,7 +64,8 @@ Value languages() {
 std::string language_of(std::string_view prompt) {
   // Most prompts end here, with no catalogue read.
   if (std::ranges::all_of(prompt, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return "en";
-  for (const auto& [_, name] : languages()) {
+  static const Value known = languages();
+  for (const auto& [_, name] : known) {
     const std::string& pattern = catalogue(name.text())["detect"].text();
     try {
       if (!pattern.empty() && !first_match(pattern, prompt).null()) return name.text();

@@ -12,7 +12,7 @@ constexpr os::Milliseconds slow_sink_limit = 30'000;
 constexpr os::Milliseconds failure_lasts = 600'000;
 constexpr size_t most_alarms = 64;
 
-std::optional<Value> deliver(const Delivery& delivery, Runner& runner) {
+Value deliver(const Delivery& delivery, Runner& runner) {
   const Value* finding = delivery.finding.null() ? nullptr : &delivery.finding;
   return runner.handle(*delivery.sink,
                        {.session = &delivery.session, .event = &delivery.event, .finding = finding});
@@ -68,7 +68,7 @@ std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runn
       continue;
     delivery.sink = sink;
     if (sink->about()["speaks"].flag()) {
-      post(deliver(delivery, runner).value_or(Value()), runner, outbox);
+      post(deliver(delivery, runner), runner, outbox);
     } else {
       slow.push_back(delivery);
     }
@@ -82,8 +82,9 @@ Failures deliver_slowly(const std::vector<Delivery>& deliveries, Runner& runner)
   const auto deliver_all = [&](const Instance* sink) -> std::string {
     const auto job = [&] {
       for (const auto& delivery : deliveries) {
-        if (delivery.sink == sink && !deliver(delivery, runner))
-          return os::Work{runner.failures().at(sink->key)};
+        if (delivery.sink != sink) continue;
+        deliver(delivery, runner);
+        if (runner.failures().contains(sink->key)) return os::Work{runner.failures().at(sink->key)};
       }
       return os::Work{};
     };

@@ -1,8 +1,5 @@
 #include "engine/engine.hpp"
 
-#include <algorithm>
-#include <set>
-
 #include "engine/finding.hpp"
 
 namespace canary {
@@ -25,18 +22,27 @@ void Engine::prepare(const Value& session) {
 }
 
 const Engine::Audience& Engine::audience_of(const Value& event) {
-  const std::string& kind = event["kind"].text();
+  const Key kind(event["kind"].text());
   const bool in_subagent = !event["agent"].text().empty();
-  for (const Audience& known : audiences_) {
-    if (known.in_subagent == in_subagent && known.kind == kind) return known;
+  for (const Audience& known : audiences_[kind.bucket]) {
+    if (known.in_subagent == in_subagent && same(known.kind, kind.text)) return known;
   }
-  const auto ignores = [&](const Instance* instance) {
-    return !runner_.events(*instance).has(kind) || (in_subagent && !instance->about()["subagents"].flag());
+  return gather(kind, in_subagent);
+}
+
+const Engine::Audience& Engine::gather(const Key& kind, bool in_subagent) {
+  const auto wants = [&](const Instance& instance) {
+    return runner_.events(instance).has(kind.text) && (!in_subagent || instance.about()["subagents"].flag());
   };
-  Audience& audience = audiences_.emplace_back(Audience{kind, in_subagent, runner_.wiring().pipelines(), {}});
-  for (Pipeline& pipeline : audience.pipelines) std::erase_if(pipeline.detectors, ignores);
+  Audience& audience =
+      audiences_[kind.bucket].emplace_front(Audience{std::string(kind.text), in_subagent, {}, {}});
+  for (const Pipeline& pipeline : runner_.wiring().pipelines()) {
+    for (const Instance* detector : pipeline.detectors) {
+      if (wants(*detector)) audience.stops.push_back({&pipeline, detector, &verdicts_[detector->number]});
+    }
+  }
   for (const Instance& instance : runner_.wiring().instances()) {
-    if (instance.about()["role"].is("sink") && !ignores(&instance)) audience.sinks.push_back(&instance);
+    if (instance.about()["role"].is("sink") && wants(instance)) audience.sinks.push_back(&instance);
   }
   return audience;
 }
@@ -44,34 +50,37 @@ const Engine::Audience& Engine::audience_of(const Value& event) {
 Value Engine::feed(const Value& event, const Value& session) {
   const Audience& audience = audience_of(event);
   Value findings = Value::list();
-  std::set<std::pair<size_t, const Instance*>> routed;
-  verdicts_.clear();
-  for (const auto& pipeline : audience.pipelines) {
-    for (const Instance* detector : pipeline.detectors) {
-      const auto known = std::ranges::find(verdicts_, detector, &Verdict::detector);
-      const Verdict verdict = known != verdicts_.end()
-                                  ? *known
-                                  : verdicts_.emplace_back(judge(*detector, event, session, findings));
-      for (const Instance* sink : pipeline.sinks) {
-        for (size_t i = verdict.first; i < verdict.end; ++i) {
-          if (routed.emplace(i, sink).second) route(*sink, findings.at(i), event, session);
-        }
+  const Pipeline* ended = nullptr;
+  ++events_;
+  for (const auto& [pipeline, detector, latest] : audience.stops) {
+    if (pipeline == ended) continue;
+    Verdict& verdict = *latest;
+    if (verdict.event != events_) {
+      verdict = {.event = events_, .first = findings.size()};
+      const Value result =
+          runner_.handle(*detector, {.session = &session, .event = &event, .earlier = &findings});
+      verdict.skip = !result.null() && take(result, *detector, event, session, findings);
+      verdict.end = findings.size();
+    }
+    if (verdict.skip) ended = pipeline;
+    if (verdict.first == verdict.end) continue;
+    for (const Instance* sink : pipeline->sinks) {
+      for (size_t i = verdict.first; i < verdict.end; ++i) {
+        if (routed_.emplace(i, sink).second) route(*sink, findings.at(i), event, session);
       }
-      if (verdict.skip) break;
     }
   }
+  if (!routed_.empty()) routed_.clear();
   for (const Instance* sink : audience.sinks) route(*sink, {}, event, session);
   return findings;
 }
 
-Engine::Verdict Engine::judge(const Instance& detector, const Value& event, const Value& session,
-                              Value& findings) {
-  const auto result = runner_.handle(detector, {.session = &session, .event = &event, .earlier = &findings});
-  if (!result || result->null()) return {&detector};
-  const Value& health = (*result)["health"];
+bool Engine::take(const Value& result, const Instance& detector, const Value& event, const Value& session,
+                  Value& findings) {
+  const Value& health = result["health"];
   std::vector<Value> complete;
   try {
-    const Value& found = (*result)["findings"];
+    const Value& found = result["findings"];
     if (!found.null() && !found.is_list()) throw std::runtime_error("findings must be a list");
     for (const auto& [_, finding] : found) complete.push_back(complete_finding(finding, detector.name));
     if (!health.null() && !health.is("idle") && !health.is("ok") && !health.is("broken")) {
@@ -79,20 +88,19 @@ Engine::Verdict Engine::judge(const Instance& detector, const Value& event, cons
     }
   } catch (const std::runtime_error& error) {
     runner_.fail(detector, error.what());
-    return {&detector};
+    return false;
   }
 
   Value& memory = runner_.memory(detector);
-  if (!(*result)["status"].null()) memory.field("status") = runner_.redact((*result)["status"]);
+  if (!result["status"].null()) memory.field("status") = runner_.redact(result["status"]);
   if (!health.null() && !memory["health"].is(health.text())) {
     memory.field("health") = health;
     Value change = Value::table({{"kind", "health"}, {"detector", detector.name}, {"health", health}});
     for (const char* key : {"agent", "replay", "time"}) change.add(key, event[key]);
     for (const Instance* sink : audience_of(change).sinks) route(*sink, {}, change, session);
   }
-  const size_t first = findings.size();
   for (auto& finding : complete) findings.push(std::move(finding));
-  return {.detector = &detector, .first = first, .end = findings.size(), .skip = (*result)["skip"].flag()};
+  return result["skip"].flag();
 }
 
 void Engine::route(const Instance& sink, const Value& finding, const Value& event, const Value& session) {

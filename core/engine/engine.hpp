@@ -1,6 +1,9 @@
 // Events in, findings out. The engine knows no client, and no detector or sink by name.
 #pragma once
 
+#include <forward_list>
+#include <set>
+
 #include "engine/runner.hpp"
 
 namespace canary {
@@ -15,7 +18,7 @@ struct Delivery {
 
 class Engine {
  public:
-  explicit Engine(Runner& runner) : runner_(runner) {}
+  explicit Engine(Runner& runner) : runner_(runner), verdicts_(runner.wiring().instances().size()) {}
 
   // Prepares every detector, so that their secrets are known before anything is said or logged.
   void prepare(const Value& session);
@@ -30,28 +33,40 @@ class Engine {
 
  private:
   struct Verdict {
-    const Instance* detector = nullptr;
-    size_t first = 0;  // its findings among those of the event
+    uint64_t event = 0;  // the one that it is about
+    size_t first = 0;    // its findings among those of the event
     size_t end = 0;
     bool skip = false;
+  };
+
+  // A detector in a pipeline.
+  struct Stop {
+    const Pipeline* pipeline;
+    const Instance* detector;
+    Verdict* verdict;
   };
 
   // Who wants one kind of event.
   struct Audience {
     std::string kind;
     bool in_subagent;
-    std::vector<Pipeline> pipelines;
+    std::vector<Stop> stops;
     std::vector<const Instance*> sinks;
   };
 
   const Audience& audience_of(const Value& event);
+  const Audience& gather(const Key& kind, bool in_subagent);
 
-  Verdict judge(const Instance& detector, const Value& event, const Value& session, Value& findings);
+  // Adds a detector's findings. True if it ends the pipeline.
+  bool take(const Value& result, const Instance& detector, const Value& event, const Value& session,
+            Value& findings);
   void route(const Instance& sink, const Value& finding, const Value& event, const Value& session);
 
   Runner& runner_;
-  std::deque<Audience> audiences_;
-  std::vector<Verdict> verdicts_;  // of the event in hand
+  std::array<std::forward_list<Audience>, Key::buckets> audiences_;  // by the kind
+  uint64_t events_ = 0;
+  std::vector<Verdict> verdicts_;                        // the latest of each detector, by its number
+  std::set<std::pair<size_t, const Instance*>> routed_;  // each finding of the event in hand, with its sinks
   std::vector<Delivery> deliveries_;
 };
 

@@ -10,8 +10,8 @@ constexpr size_t shortest_secret = 6;
 
 }  // namespace
 
-Runner::Run& Runner::run_of(const Instance& instance) {
-  Run& run = runs_[&instance];
+inline Runner::Run& Runner::run_of(const Instance& instance) {
+  Run& run = runs_[instance.number];
   if (run.memory == nullptr) run.memory = &memory_.field(instance.key);
   return run;
 }
@@ -21,9 +21,8 @@ Value& Runner::memory(const Instance& instance) {
 }
 
 const Value& Runner::events(const Instance& instance) {
-  const auto run = runs_.find(&instance);
-  const bool narrowed = run != runs_.end() && run->second.prepared["events"].is_list();
-  return (narrowed ? run->second.prepared : instance.about())["events"];
+  const Value& narrowed = runs_[instance.number].prepared["events"];
+  return narrowed.is_list() ? narrowed : instance.about()["events"];
 }
 
 bool Runner::prepare(const Instance& instance, const Value& session) {
@@ -47,22 +46,23 @@ bool Runner::prepare(const Instance& instance, const Value& session) {
   return !run.failed;
 }
 
-std::optional<Value> Runner::handle(const Instance& instance, CallInputs inputs) {
+Value Runner::handle(const Instance& instance, CallInputs&& inputs) {
   Run& run = run_of(instance);
-  if (run.is_prepared ? run.failed : !prepare(instance, *inputs.session)) return std::nullopt;
+  if (run.is_prepared ? run.failed : !prepare(instance, *inputs.session)) return {};
   inputs.options = &instance.options;
   inputs.prepared = &run.prepared;
+  if (run.state == nullptr) run.state = &run.memory->field("state");
   try {
     if (time_limit_ > 0 && run.spent > time_limit_) throw std::runtime_error("it is too slow");
     const os::Step step(instance.key);
-    const os::Milliseconds began = time_limit_ > 0 ? os::uptime() : 0;
-    Value& state = run.memory->field("state");
-    Value result = call_plugin(run.entry->handle, inputs, state);
-    if (time_limit_ > 0) run.spent += os::uptime() - began;
+    if (time_limit_ == 0) return call_plugin(run.entry->handle, inputs, *run.state);
+    const os::Milliseconds began = os::uptime();
+    Value result = call_plugin(run.entry->handle, inputs, *run.state);
+    run.spent += os::uptime() - began;
     return result;
   } catch (const std::exception& error) {
     fail(instance, error.what());
-    return std::nullopt;
+    return {};
   }
 }
 
@@ -77,10 +77,11 @@ void Runner::fail(const Instance& instance, std::string_view why) {
 
 void Runner::record_faults() const {
   wiring_.record_casualties();
-  for (const auto& [instance, run] : runs_) {
+  for (const Instance& instance : wiring_.instances()) {
+    const Run& run = runs_[instance.number];
     // A sink's error is mostly its backend's.
-    if (!run.why.empty() && instance->about()["role"].is("detector"))
-      wiring_.record_failure(instance->key, redact(run.why));
+    if (!run.why.empty() && instance.about()["role"].is("detector"))
+      wiring_.record_failure(instance.key, redact(run.why));
   }
 }
 

@@ -1,8 +1,6 @@
 // Calls plugin instances for one run: prepares each once, keeps its state, and contains its errors.
 #pragma once
 
-#include <optional>
-
 #include "engine/wiring.hpp"
 
 namespace canary {
@@ -13,13 +11,14 @@ using Failures = std::map<std::string, std::string>;
 class Runner {
  public:
   // `memory` is what the host stores for the instances: key -> {state, health, status}.
-  Runner(const Wiring& wiring, Value& memory) : wiring_(wiring), memory_(memory) {}
+  Runner(const Wiring& wiring, Value& memory)
+      : wiring_(wiring), memory_(memory), runs_(wiring.instances().size()) {}
 
   // False once the instance has failed in this run.
   bool prepare(const Instance& instance, const Value& session);
 
-  // Nothing if the instance fails, which puts its memory back as this run found it.
-  std::optional<Value> handle(const Instance& instance, CallInputs inputs);
+  // Null if the instance fails, which puts its memory back as this run found it.
+  Value handle(const Instance& instance, CallInputs&& inputs);
 
   void fail(const Instance& instance, std::string_view why);
 
@@ -47,6 +46,7 @@ class Runner {
   struct Run {
     const canary_plugin_t* entry = nullptr;
     Value* memory = nullptr;
+    Value* state = nullptr;  // in that memory
     Value prepared;
     Value memory_before;
     os::Milliseconds spent = 0;
@@ -59,7 +59,7 @@ class Runner {
 
   const Wiring& wiring_;
   Value& memory_;
-  std::map<const Instance*, Run> runs_;
+  std::vector<Run> runs_;  // by the instance's number
   std::vector<std::string> secrets_;
   Value standing_rules_ = Value::list();
   Failures failures_;

@@ -103,6 +103,7 @@ const Instance* Wiring::instance(const std::string& role, const std::string& nam
   if (made != nullptr) made->fallback = fallback;
   if (made == nullptr && fallback != nullptr) {
     made = &instances_.emplace_back(*fallback);
+    made->number = instances_.size() - 1;
     if (severity_rank(tables[name]["min_severity"]) >= 0)
       made->options.field("min_severity") = tables[name]["min_severity"];
   }
@@ -145,6 +146,7 @@ Instance* Wiring::create(const std::string& role, const std::string& name, const
       memo->add(stamp, made.about(), made.options, table);
   }
   made.options.field("config_folder") = config_.folder(key);
+  made.number = instances_.size();
   return &instances_.emplace_back(std::move(made));
 }
 

@@ -19,6 +19,7 @@ struct Instance {
   const Value* description;
   Value options;
   const Instance* fallback = nullptr;  // a sink's, for when its backend is missing
+  size_t number = 0;                   // its place among the wiring's instances
 
   const Value& about() const { return *description; }
 };

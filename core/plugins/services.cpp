@@ -13,9 +13,15 @@ namespace {
 
 using Arguments = const Value&;
 
+std::optional<Value> files_read;  // by path
+
 Value read_file(Arguments in) {
-  const auto bytes = os::read_file(in["path"].text(), 16 * os::megabyte);
-  return bytes ? Value(text::decode(*bytes)) : Value();
+  const std::string& path = in["path"].text();
+  if (files_read && (*files_read)[path].is_list()) return (*files_read)[path].at(0);
+  const auto bytes = os::read_file(path, 16 * os::megabyte);
+  Value content = bytes ? Value(text::decode(*bytes)) : Value();
+  if (files_read) files_read->add(path, Value::list({content}));
+  return content;
 }
 
 Value write_file(Arguments in) {
@@ -53,6 +59,10 @@ Value run(Arguments in) {
 }
 
 }  // namespace
+
+void read_files_once() {
+  files_read.emplace();
+}
 
 Service find_service(std::string_view name) {
   static constexpr auto services = std::to_array<std::pair<std::string_view, Service>>({

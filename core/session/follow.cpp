@@ -11,13 +11,21 @@ namespace {
 
 constexpr os::Milliseconds lock_patience = 3000;
 
+struct Opening {
+  std::string cwd;
+  int64_t time;
+  bool headless;
+};
+
 // The first line that says where the session runs; else the first of all.
-std::optional<claude::Line> opening_line(const os::File& file) {
+std::optional<Opening> opening_line(const os::File& file) {
   claude::Reader reader(file, 0);
-  const auto first = reader.next();
-  auto line = first;
-  while (line && line->cwd.empty() && reader.offset() < 4 * os::megabyte) line = reader.next();
-  return line && !line->cwd.empty() ? line : first;
+  std::optional<Opening> opening;
+  while (const claude::Line* line = reader.next()) {
+    if (!opening || !line->cwd.empty()) opening = {std::string(line->cwd), line->time, line->headless};
+    if (!line->cwd.empty() || reader.offset() >= 4 * os::megabyte) break;
+  }
+  return opening;
 }
 
 struct Visit {
@@ -31,7 +39,7 @@ struct Visit {
 };
 
 // What a hook would have learnt at the start.
-void meet(Session& session, const claude::Line& opening) {
+void meet(Session& session, const Opening& opening) {
   SessionState& state = session.state;
   state.window_settings = claude::WindowSettings::read(paths::home(), state.project);
   if (opening.headless) return;

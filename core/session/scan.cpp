@@ -1,6 +1,5 @@
 #include "session/scan.hpp"
 
-#include "config/paths.hpp"
 #include "session/session.hpp"
 #include "util/strings.hpp"
 
@@ -28,17 +27,16 @@ struct Counts {
 }  // namespace
 
 Scanned scan_transcript(const std::string& path, const Config& config, const Wiring& wiring,
-                        const ScanObserver& observer) {
+                        const claude::WindowSettings& settings, const ScanObserver& observer) {
   const auto file = os::File::open(path);
   if (!file) throw std::runtime_error("cannot read " + path + ": there is no such file");
   if (text::is_utf16(file->read_at(0, 4))) {
     throw std::runtime_error(path + ":1: this is UTF-16, and a transcript is UTF-8; convert it with iconv");
   }
 
-  const auto settings = claude::WindowSettings::read(paths::home(), "");
   Counts counts;
-  std::map<std::string, Session> agents;
-  const auto agent = [&](const std::string& name) -> Session& {
+  std::map<std::string, Session, std::less<>> agents;
+  const auto agent = [&](std::string_view name) -> Session& {
     if (const auto found = agents.find(name); found != agents.end()) return found->second;
     SessionState state;
     state.id = os::stem_of(path);
@@ -46,7 +44,7 @@ Scanned scan_transcript(const std::string& path, const Config& config, const Wir
     state.transcript = path;
     state.window_settings = settings;
     Session& session = agents
-                           .try_emplace(name, std::move(state), config, wiring,
+                           .try_emplace(std::string(name), std::move(state), config, wiring,
                                         Mode{.read_only = true, .makes_moments = true})
                            .first->second;
     session.on_event = [&, own = &session](const Value& event) {
@@ -64,14 +62,19 @@ Scanned scan_transcript(const std::string& path, const Config& config, const Wir
 
   claude::Reader reader(*file, 0);
   Session* first = nullptr;  // in a subagent's own file, that is the subagent
-  for (uint64_t done = 0; auto line = reader.next(); done = reader.offset()) {
-    Session& session = agent(line->agent);
-    if (session.state.project.empty()) session.state.project = line->cwd;
+  uint64_t told = 0;
+  const auto tell_progress = [&] {
+    if (observer.on_progress) observer.on_progress(reader.offset() - std::exchange(told, reader.offset()));
+  };
+  while (claude::Line* line = reader.next()) {
+    Session& session = line->agent.empty() ? main : agent(line->agent);
+    if (session.state.project.empty()) session.set_project(line->cwd);
     if (first == nullptr || (first->state.project.empty() && !line->cwd.empty())) first = &session;
     session.read(std::move(*line));
     pass_on_findings(session);
-    if (observer.on_progress) observer.on_progress(reader.offset() - done);
+    if (reader.offset() > told + os::megabyte) tell_progress();
   }
+  tell_progress();
   const int64_t skipped = reader.unreadable() + reader.too_long() + (reader.unfinished() ? 1 : 0);
 
   Scanned out;
@@ -98,6 +101,7 @@ Scanned scan_transcript(const std::string& path, const Config& config, const Wir
                               {"prompts", counts.prompts},
                               {"replies", counts.replies},
                               {"skipped_lines", skipped}});
+  if (!observer.on_event) return out;
   Session& shown = counts.peak_tokens > 0 || first == nullptr ? main : *first;
   shown.summarise();
   out.about = Value::table({{"agent", shown.state.agent}, {"status", shown.state.summary.status}});

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "claude/window.hpp"
 #include "engine/wiring.hpp"
 
 namespace canary {
@@ -16,12 +17,13 @@ struct ScanObserver {
 
 struct Scanned {
   Value summary;  // the keys of `canary scan --json`, but for the findings
-  Value about;    // of its main agent: some facts, and what the detectors published as `status`
+  Value
+      about;  // with `on_event`, of its main agent: some facts, and what the detectors published as `status`
   std::vector<std::string> problems;
 };
 
 // Throws if the file cannot be read.
 Scanned scan_transcript(const std::string& path, const Config& config, const Wiring& wiring,
-                        const ScanObserver& observer);
+                        const claude::WindowSettings& settings, const ScanObserver& observer);
 
 }  // namespace canary

@@ -19,6 +19,7 @@ Session::Session(SessionState stored, const Config& config, const Wiring& wiring
     : state(std::move(stored)), runner(wiring, state.plugins), engine(runner), config_(config), mode_(mode) {
   facts_ = Value::table({{"id", state.id},
                          {"agent", state.agent},
+                         {"project", state.project},
                          {"transcript", state.transcript},
                          {"home", paths::home()},
                          {"data", paths::data()},
@@ -28,14 +29,26 @@ Session::Session(SessionState stored, const Config& config, const Wiring& wiring
                          {"now", os::now()},
                          {"read_only", mode.read_only},
                          {"can_instruct", mode.can_instruct}});
-  for (const char* key : {"project", "model", "first_prompt", "latest_prompt"}) facts_.add(key, "");
+  for (const char* key : {"model", "first_prompt", "latest_prompt"}) facts_.add(key, "");
+  facts_.add("changed_files", Value::list());
   note_progress();
   engine.prepare(facts());
   facts_.add("standing_rules", runner.standing_rules());
 }
 
+void Session::set_project(std::string_view project) {
+  state.project = project;
+  facts_.field("project") = project;
+}
+
 void Session::note_progress() {
-  facts_.field("changed_files") = state.progress.changed_files;
+  // The files change one at a time, so most of those that are there can stay.
+  const Value& files = state.progress.changed_files;
+  Value& shown = facts_.field("changed_files");
+  for (size_t i = 0; i < files.size(); ++i) {
+    while (i < shown.size() && shown.at(i).text() != files.at(i).text()) shown.erase(i);
+    if (i == shown.size()) shown.push(files.at(i));
+  }
   Value& todos = facts_.field("todos") = Value::list();
   for (const auto& [_, todo] : state.progress.todos) todos.push(todo);
 }
@@ -45,12 +58,14 @@ const Value& Session::facts() {
   const claude::Conversation& conversation = state.conversation;
   const claude::Gauge& gauge = conversation.gauge;
   const auto changed = [](auto& known, const auto& now) { return known != now && (known = now, true); };
-  if (changed(known_.model, gauge.model())) facts_.field("model") = gauge.model();
+  const bool new_model = changed(known_.switches, gauge.switches());
+  const bool new_sizes = changed(known_.sizes, std::pair(gauge.peak(), gauge.reported_size()));
+  if (new_model) facts_.field("model") = gauge.model();
   if (changed(known_.tokens, gauge.tokens())) facts_.field("tokens") = unless_zero(gauge.tokens());
-  if (changed(known_.project, state.project)) facts_.field("project") = state.project;
   if (changed(known_.started, conversation.started))
     facts_.field("started") = unless_zero(conversation.started);
-  if (changed(known_.window, claude::find_window(gauge, state.window_settings, configured_window_))) {
+  if ((new_model || new_sizes) &&
+      changed(known_.window, claude::find_window(gauge, state.window_settings, configured_window_))) {
     facts_.field("window") = known_.window.size;
     facts_.field("window_guessed") = known_.window.guessed;
     facts_.field("compact_at") = unless_zero(known_.window.compact_at);
@@ -116,7 +131,7 @@ void Session::start_over() {
   if (old.gauge.model_is_reported()) fresh.gauge.report(old.gauge.model(), old.gauge.reported_size());
   fresh.note_request(old.first_prompt);
   old = std::move(fresh);
-  known_.requests = -1;
+  known_ = {};
   state.cursor = {};
   state.following = false;
   state.last_stop = 0;
@@ -166,16 +181,16 @@ void Session::read(claude::Line&& line, bool replay) {
 
 void Session::take_record(Value& event) {
   if (event.null()) return;
-  const Value& kind = event["kind"];
+  Value& kind = event.field("kind");
   if (kind.is("instructions") && state.instructions.has(event["text"].text())) return;
   complete(event);
   if (state.progress.read(event)) note_progress();
   facts();
   if (mode_.makes_moments && (kind.is("prompt") || kind.is("tool_call"))) {
     const bool is_prompt = kind.is("prompt");
-    event.field("kind") = is_prompt ? "before_prompt" : "before_tool";
+    kind.set_text(is_prompt ? "before_prompt" : "before_tool");
     judge(event);
-    event.field("kind") = is_prompt ? "prompt" : "tool_call";
+    kind.set_text(is_prompt ? "prompt" : "tool_call");
   }
   judge(event);
 }

@@ -33,6 +33,7 @@ class Session {
   void instruct(Value event);
 
   const Value& facts();
+  void set_project(std::string_view project);
 
   // Brings the state's summary up to date. Call it once, before the state is saved.
   void summarise();
@@ -62,8 +63,8 @@ class Session {
 
   // What facts_ was last written from.
   struct {
-    std::string model;
-    std::string project;
+    int64_t switches = -1;
+    std::pair<int64_t, int64_t> sizes;  // the peak, and what the client reported
     int64_t requests = -1;
     int64_t tokens = -1;
     int64_t started = -1;

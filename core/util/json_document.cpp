@@ -7,12 +7,6 @@
 namespace canary {
 namespace {
 
-bool is_utf8(std::string_view bytes) {
-  std::string again;
-  for (std::string_view rest = bytes; !rest.empty();) text::put(again, text::take(rest));
-  return again == bytes;
-}
-
 int line_at(std::string_view text, size_t position) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, position), '\n'));
 }
@@ -86,7 +80,7 @@ class JsonDocument::Scanner {
       end = text_.find_first_of(" \t\r\n,]}/", at_);
     }
     const auto found = text_.substr(at_, end - at_);
-    if (first_match(token, found).null()) {
+    if (!is_utf8(found) || first_match(token, found).null()) {
       refuse(is_utf8(found) ? "this is not a JSON value; check its quotes and backslashes"
                             : "this text is not UTF-8; save the file as UTF-8");
     }

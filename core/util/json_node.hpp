@@ -13,6 +13,7 @@ namespace canary {
 class JsonKey {
  public:
   explicit JsonKey(const char* start) : start_(start) {}
+  char front() const { return *start_; }
   std::string_view text() const { return {start_, std::strchr(start_, '"')}; }
 
   // The padding after the JSON makes it safe to look past a shorter key.
@@ -26,13 +27,13 @@ class JsonKey {
   const char* start_;
 };
 
-// Each node can be read once, in the order of the text. Texts last until this thread reads other JSON.
+// Each node can be read once, in the order of the text. Texts last until its reader reads other JSON.
 class JsonNode {
  public:
   explicit JsonNode(simdjson::ondemand::value json) : json_(json) {}
 
-  bool is_text() { return json_.type() == Type::string; }
-  bool is_table() { return json_.type() == Type::object; }
+  bool is_text() { return front() == '"'; }
+  bool is_table() { return front() == '{'; }
   std::string_view text() { return is_text() ? std::string_view(json_.get_string()) : std::string_view(); }
   // For ids and times, which have no escapes: the text as it is written.
   std::string_view word() {
@@ -42,8 +43,8 @@ class JsonNode {
   bool flag() { return json_.raw_json_token().starts_with("true"); }
   int64_t integer() {
     int64_t whole = 0;
-    if (json_.type() != Type::number) return 0;
-    return json_.get_int64().get(whole) == simdjson::SUCCESS ? whole : value().integer();
+    if (json_.get_int64().get(whole) == simdjson::SUCCESS) return whole;
+    return json_.type() == Type::number ? value().integer() : 0;
   }
   Value value(int depth = 0);
 
@@ -55,19 +56,30 @@ class JsonNode {
   }
 
   void each_item(auto&& visit) {
-    if (json_.type() != Type::array) return;
+    if (front() != '[') return;
     for (auto item : json_.get_array()) visit(JsonNode(item.value()));
   }
 
  private:
   using Type = simdjson::ondemand::json_type;
 
+  char front() { return json_.raw_json_token().front(); }
+
   simdjson::ondemand::value json_;
 };
 
-// False unless `text` is an object or an array. If it has bad UTF-8 or a lone surrogate, `read` is called
-// again with U+FFFD in their place. What `read` steps over is checked only for balance.
-// `spare` bytes after the text can be read; with enough of them, it need not be copied.
-bool read_json(std::string_view text, const std::function<void(JsonNode)>& read, size_t spare = 0);
+class JsonReader {
+ public:
+  // False unless `text` is an object or an array. If it has bad UTF-8 or a lone surrogate, `visit` is called
+  // again with U+FFFD in their place. What `visit` steps over is checked only for balance.
+  // A text that is `padded` with json_padding bytes need not be copied.
+  bool read(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded = false);
+
+ private:
+  bool parse(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded);
+
+  simdjson::ondemand::parser parser_;
+  std::string copy_;
+};
 
 }  // namespace canary

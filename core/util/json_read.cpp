@@ -13,23 +13,7 @@ namespace ondemand = simdjson::ondemand;
 // Anything deeper reads as null, so that no input can exhaust the stack.
 constexpr int max_depth = 100;
 
-bool parse(std::string_view text, const std::function<void(JsonNode)>& read, size_t spare) {
-  thread_local ondemand::parser parser;
-  thread_local std::string padded;
-  if (spare < simdjson::SIMDJSON_PADDING) {
-    padded.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-    text = {padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ').data(), text.size()};
-  }
-  try {
-    ondemand::document document =
-        parser.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
-    read(JsonNode(document.get_value()));
-    const bool more_follows = document.current_location().error() == simdjson::SUCCESS;
-    return !more_follows;
-  } catch (const simdjson::simdjson_error&) {
-    return false;
-  }
-}
+static_assert(json_padding >= simdjson::SIMDJSON_PADDING);
 
 // The UTF-16 unit of a \uXXXX escape at the start of `text`, else 0.
 unsigned escaped_unit(std::string_view text) {
@@ -62,7 +46,7 @@ std::string repair(std::string_view text) {
 
 }  // namespace
 
-Value JsonNode::value(int depth) {
+[[gnu::noinline]] Value JsonNode::value(int depth) {
   if (depth > max_depth) return {};
   switch (json_.type()) {
     case Type::object: {
@@ -94,14 +78,34 @@ Value JsonNode::value(int depth) {
   }
 }
 
-bool read_json(std::string_view text, const std::function<void(JsonNode)>& read, size_t spare) {
+bool is_utf8(std::string_view bytes) {
+  return simdjson::validate_utf8(bytes);
+}
+
+bool JsonReader::parse(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded) {
+  if (!padded) {
+    copy_.reserve(text.size() + json_padding);
+    text = {copy_.assign(text).append(json_padding, ' ').data(), text.size()};
+  }
+  try {
+    ondemand::document document = parser_.iterate(text.data(), text.size(), text.size() + json_padding);
+    visit(JsonNode(document.get_value()));
+    const bool more_follows = document.current_location().error() == simdjson::SUCCESS;
+    return !more_follows;
+  } catch (const simdjson::simdjson_error&) {
+    return false;
+  }
+}
+
+bool JsonReader::read(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded) {
   text = text::trim(text);
   const bool closed =
       (text.starts_with('{') && text.ends_with('}')) || (text.starts_with('[') && text.ends_with(']'));
-  return closed && (parse(text, read, spare) || parse(repair(text), read, 0));
+  return closed && (parse(text, visit, padded) || parse(repair(text), visit, false));
 }
 
 std::optional<Value> parse_json(std::string_view text, std::span<const std::string_view> keys) {
+  thread_local JsonReader reader;
   Value out;
   const auto read = [&](JsonNode json) {
     out = keys.empty() || !json.is_table() ? json.value() : Value::table();
@@ -110,7 +114,7 @@ std::optional<Value> parse_json(std::string_view text, std::span<const std::stri
       if (std::ranges::find(keys, key.text()) != keys.end()) out.add(key.text(), member.value(1));
     });
   };
-  if (!read_json(text, read)) return std::nullopt;
+  if (!reader.read(text, read)) return std::nullopt;
   return out;
 }
 

@@ -7,6 +7,9 @@
 #include <map>
 #include <stdexcept>
 
+#include "util/json.hpp"
+#include "util/strings.hpp"
+
 namespace canary {
 namespace {
 
@@ -23,16 +26,22 @@ std::string describe(int error) {
   return reinterpret_cast<const char*>(text.data());
 }
 
-const pcre2_code* compile(const std::string& pattern) {
-  static std::map<std::string, Owned<pcre2_code>> compiled;
-  if (const auto found = compiled.find(pattern); found != compiled.end()) return found->second.get();
+struct Compiled {
+  Owned<pcre2_code> code;
+  Owned<pcre2_match_data> data;
+};
+
+const Compiled& compile(const std::string& pattern) {
+  static std::map<std::string, Compiled> compiled;
+  if (const auto found = compiled.find(pattern); found != compiled.end()) return found->second;
   int error = 0;
   size_t at = 0;
-  Owned<pcre2_code> code(pcre2_compile(units(pattern), pattern.size(), PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
-                                       &error, &at, nullptr),
+  Owned<pcre2_code> code(pcre2_compile(units(pattern), pattern.size(), PCRE2_UTF, &error, &at, nullptr),
                          pcre2_code_free);
   if (!code) throw std::runtime_error(describe(error) + " at character " + std::to_string(at));
-  return compiled.emplace(pattern, std::move(code)).first->second.get();
+  Owned<pcre2_match_data> data(pcre2_match_data_create_from_pattern(code.get(), nullptr),
+                               pcre2_match_data_free);
+  return compiled.emplace(pattern, Compiled{std::move(code), std::move(data)}).first->second;
 }
 
 }  // namespace
@@ -47,14 +56,15 @@ std::string pattern_fault(const std::string& pattern) {
 }
 
 Value first_match(const std::string& pattern, std::string_view text) {
-  const pcre2_code* code = compile(pattern);
-  const Owned<pcre2_match_data> data(pcre2_match_data_create_from_pattern(code, nullptr),
-                                     pcre2_match_data_free);
+  // PCRE2's own check takes longer than most matches.
+  if (!is_utf8(text)) return first_match(pattern, text::mended(text));
+  const auto& [code, data] = compile(pattern);
   const Owned<pcre2_match_context> limits(pcre2_match_context_create(nullptr), pcre2_match_context_free);
   pcre2_set_match_limit(limits.get(), 2'000'000);
   pcre2_set_heap_limit(limits.get(), 64 * 1024);  // in KiB
 
-  const int groups = pcre2_match(code, units(text), text.size(), 0, 0, data.get(), limits.get());
+  const int groups =
+      pcre2_match(code.get(), units(text), text.size(), 0, PCRE2_NO_UTF_CHECK, data.get(), limits.get());
   if (groups == PCRE2_ERROR_NOMATCH) return {};
   if (groups < 0)
     throw std::runtime_error("the pattern " + pattern + " is too costly (" + describe(groups) + ")");

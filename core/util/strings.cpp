@@ -34,6 +34,12 @@ std::string decode(std::string_view bytes) {
   return out.starts_with("\uFEFF") ? out.substr(3) : out;
 }
 
+std::string mended(std::string_view bytes) {
+  std::string out;
+  while (!bytes.empty()) put(out, take(bytes));
+  return out;
+}
+
 size_t width(char32_t code) {
   const bool wide =
       (code >= 0x2E80 && code <= 0xD7A3) || (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F000;

@@ -19,6 +19,8 @@ std::string decode(std::string_view bytes);
 bool is_utf16(std::string_view bytes);
 
 // The columns that a terminal gives a character: two for East Asian scripts and emoji.
+std::string mended(std::string_view bytes);  // with U+FFFD for what is not UTF-8
+
 size_t width(char32_t code);
 
 // 124000 as "124,000".

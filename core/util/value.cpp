@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "util/json.hpp"
+#include "util/strings.hpp"
+
 namespace canary {
 namespace {
 
@@ -10,7 +13,7 @@ struct Spare {
   Spare* next;
 };
 
-thread_local Spare* spares = nullptr;
+thread_local Spare* spare_links = nullptr;
 
 #ifdef CANARY_SANITIZE
 constexpr bool keeps_spares = false;  // they would hide a use after free
@@ -18,41 +21,77 @@ constexpr bool keeps_spares = false;  // they would hide a use after free
 constexpr bool keeps_spares = true;
 #endif
 
-// Most lists and tables are small, and most of the rest are events.
-constexpr size_t small_size = 4;
-constexpr size_t event_size = 16;
+constexpr size_t usual_size = 4;
+constexpr size_t largest_spare = 64;
+
+thread_local void* spare_lists = nullptr;
 
 }  // namespace
 
 const Value Value::nothing;
 
-void* Value::Member::operator new(size_t size) {
-  return spares != nullptr ? std::exchange(spares, spares->next) : ::operator new(size);
+void* Value::Link::operator new(size_t size) {
+  return spare_links != nullptr ? std::exchange(spare_links, spare_links->next) : ::operator new(size);
 }
 
-void Value::Member::operator delete(void* member) noexcept {
-  if (!keeps_spares) return ::operator delete(member);
-  spares = ::new (member) Spare{spares};
+void Value::Link::operator delete(void* link) noexcept {
+  if (!keeps_spares) return ::operator delete(link);
+  spare_links = ::new (link) Spare{spare_links};
 }
 
-void Value::Release::operator()(Member* member) const noexcept {
-  delete member;
+[[gnu::flatten]] void Value::Release::operator()(Members* members) const noexcept {
+  for (Link* link : members->all) {
+    members->latest[link->bucket] = nullptr;
+    delete link;
+  }
+  if (!keeps_spares || members->all.capacity() > largest_spare) return delete members;
+  members->all.clear();
+  members->next_spare = static_cast<Members*>(std::exchange(spare_lists, members));
 }
 
-Value::Value(const Value& other)
-    : type_(other.type_), integer_(other.integer_), real_(other.real_), text_(other.text_) {
-  members_.reserve(other.size());
-  for (const Slot& slot : other.members_) members_.push_back({slot.tag, Owned(new Member(*slot.member))});
+Value::Value(const Value& other) : type_(other.type_), number_(other.number_) {
+  if (other.is_text()) text_ = other.text();
+  if (!other.members_) return;
+  for (const Link* link : other.members_->all) adopt(type_, link->bucket, new Link(link->key, link->value));
 }
 
 // By value, so that a value can be replaced by one of its own members.
 Value& Value::operator=(Value other) noexcept {
+  if (is_text() || other.is_text()) text_ = std::move(other.text_);
   type_ = other.type_;
-  integer_ = other.integer_;
-  real_ = other.real_;
-  if (!text_.empty() || !other.text_.empty()) text_.swap(other.text_);
+  escaped_size_ = other.escaped_size_;
+  escaped_ = other.escaped_;
+  number_ = other.number_;
   members_.swap(other.members_);
   return *this;
+}
+
+void Value::set_text(std::string_view text) {
+  text_.assign(text);
+  type_ = Type::text;
+  escaped_size_ = 0;
+  number_ = 0;
+  members_.reset();
+}
+
+Value Value::escaped(std::string_view text) {
+  Value out("");
+  out.escaped_ = text.data();
+  out.escaped_size_ = static_cast<uint32_t>(text.size());
+  return out;
+}
+
+void Value::unescape() const {
+  const std::string_view raw(escaped_, std::exchange(escaped_size_, 0));
+  const auto list = parse_json(text::join("[\"", raw, "\"]"));
+  text_ = list ? list->at(0).text() : raw;
+}
+
+bool Value::contains(std::string_view part) const {
+  // Nobody escapes these, so a text that lacks them as it is written need not be read.
+  const bool plain = std::ranges::all_of(part, [](char c) { return text::is_word(c) || c == '-'; });
+  if (escaped_size_ != 0 && plain && !text::contains({escaped_, escaped_size_}, part)) return false;
+  return text::contains(text(), part);
 }
 
 Value Value::list(std::initializer_list<Value> items) {
@@ -62,10 +101,10 @@ Value Value::list(std::initializer_list<Value> items) {
   return out;
 }
 
-Value Value::table(std::initializer_list<std::pair<std::string_view, Value>> members) {
+Value Value::table(std::initializer_list<Entry> members) {
   Value out;
   out.type_ = Type::table;
-  for (const auto& [key, value] : members) out.add(key, value);
+  for (const Entry& entry : members) out.add(entry.key, std::move(entry.value));
   return out;
 }
 
@@ -74,36 +113,81 @@ int64_t Value::whole(double number) {
 }
 
 bool Value::operator==(const Value& other) const {
-  if (type_ != other.type_ || size() != other.size() || text_ != other.text_) return false;
+  if (type_ != other.type_ || size() != other.size() || text() != other.text()) return false;
   for (size_t i = 0; i < size(); ++i) {
     if (at(i) != (is_table() ? other[member(i).key] : other.at(i))) return false;
   }
-  return integer_ == other.integer_ && real_ == other.real_;
+  return type_ == Type::real ? real() == other.real() : number_ == other.number_;
 }
 
 bool Value::has(std::string_view text) const {
-  return std::ranges::any_of(members_, [&](const Slot& slot) { return slot.member->value.is(text); });
+  return members_ &&
+         std::ranges::any_of(members_->all, [&](const Link* item) { return item->value.is(text); });
 }
 
-Value& Value::field(const Key& key) {
-  Value* found = find(key);
-  return found != nullptr ? *found : add(key, {});
+Value& Value::add_null(const Key& key) {
+  return adopt(Type::table, key.bucket, new Link(key.text));
 }
 
-Value& Value::adopt(Type type, Key::Tag tag, Owned member) {
-  if (type_ != type && !null()) *this = Value();
-  type_ = type;
-  if (size() == members_.capacity() && size() < event_size)
-    members_.reserve(size() < small_size ? small_size : event_size);
-  return members_.emplace_back(Slot{tag, std::move(member)}).member->value;
+Value& Value::push() {
+  return adopt(Type::list, 0, new Link({}));
+}
+
+Value& Value::adopt(Type container, size_t bucket, Link* link) {
+  if (type_ != container || !members_ || size() == members_->all.capacity())
+    return make_room(container, bucket, link);
+  members_->all.emplace_back(link);
+  link->bucket = bucket;
+  if (container == Type::table) link->earlier = std::exchange(members_->latest[bucket], link);
+  return link->value;
+}
+
+Value& Value::make_room(Type container, size_t bucket, Link* link) {
+  std::unique_ptr<Link> owned(link);
+  if (type_ != container && !null()) *this = Value();
+  type_ = container;
+  if (!members_) {
+    members_.reset(spare_lists != nullptr ? static_cast<Members*>(spare_lists) : new Members);
+    spare_lists = members_->next_spare;
+  }
+  if (size() == members_->all.capacity()) members_->all.reserve(std::max(usual_size, 2 * size()));
+  return adopt(container, bucket, owned.release());
+}
+
+void Value::take_members(Value table) {
+  if (!table.members_) return;
+  for (auto& links = table.members_->all; !links.empty();) {
+    Link* link = links.back();
+    links.pop_back();
+    table.members_->latest[link->bucket] = nullptr;
+    adopt(Type::table, link->bucket, link);
+  }
 }
 
 void Value::erase(size_t index) {
-  if (index < size()) members_.erase(members_.begin() + static_cast<ptrdiff_t>(index));
+  if (index >= size()) return;
+  const std::unique_ptr<Link> link(members_->all[index]);
+  members_->all.erase(members_->all.begin() + static_cast<ptrdiff_t>(index));
+  if (!is_table()) return;
+  Link** place = &members_->latest[link->bucket];
+  while (*place != link.get()) place = &(*place)->earlier;
+  *place = link->earlier;
+}
+
+Value Value::take(const Key& key) {
+  Value* found = find(key);
+  if (found == nullptr) return {};
+  Value taken = std::move(*found);
+  size_t index = 0;
+  while (&at(index) != found) ++index;
+  erase(index);
+  return taken;
 }
 
 void Value::remove(std::string_view key) {
-  std::erase_if(members_, [&](const Slot& slot) { return slot.member->key == key; });
+  for (size_t i = size(); i-- > 0;) {
+    if (member(i).key == key) erase(i);
+  }
 }
 
 }  // namespace canary

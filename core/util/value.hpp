@@ -1,6 +1,8 @@
 // The one data type of events, options, findings and state: the shapes of JSON.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -22,26 +24,37 @@ class Value : public canary_value {
  public:
   enum class Type : uint8_t { null, boolean, integer, real, text, list, table };
   struct Member;
+  struct Entry;
 
   Value() = default;
   template <std::integral T>
   Value(T number)
-      : type_(std::same_as<T, bool> ? Type::boolean : Type::integer),
-        integer_(static_cast<int64_t>(number)) {}
-  Value(double number) : type_(Type::real), real_(number) {}
+      : type_(std::same_as<T, bool> ? Type::boolean : Type::integer), number_(static_cast<int64_t>(number)) {}
+  Value(double number) : type_(Type::real), number_(std::bit_cast<int64_t>(number)) {}
   Value(std::string text) : type_(Type::text), text_(std::move(text)) {}
   Value(std::string_view text) : type_(Type::text), text_(text) {}
   Value(const char* text) : Value(std::string_view(text)) {}
 
   Value(const Value& other);
-  Value(Value&& other) noexcept = default;
+  Value(Value&& other) noexcept
+      : type_(other.type_),
+        escaped_size_(other.escaped_size_),
+        escaped_(other.escaped_),
+        number_(other.number_),
+        members_(std::move(other.members_)) {
+    if (is_text()) text_ = std::move(other.text_);
+  }
   Value& operator=(Value other) noexcept;
   template <std::integral T>
   Value& operator=(T number);
   ~Value() = default;
 
+  void set_text(std::string_view text);  // in the memory of the text before
+
+  // A text as JSON writes it, without its quotes. It is borrowed until the value is first read or copied.
+  static Value escaped(std::string_view text);
   static Value list(std::initializer_list<Value> items = {});
-  static Value table(std::initializer_list<std::pair<std::string_view, Value>> members = {});
+  static Value table(std::initializer_list<Entry> members = {});
 
   Type type() const { return type_; }
   bool null() const { return type_ == Type::null; }
@@ -49,15 +62,21 @@ class Value : public canary_value {
   bool is_list() const { return type_ == Type::list; }
   bool is_table() const { return type_ == Type::table; }
   bool flag() const { return integer() != 0; }
-  int64_t integer() const { return type_ == Type::real ? whole(real_) : integer_; }
-  double real() const { return type_ == Type::real ? real_ : static_cast<double>(integer_); }
-  const std::string& text() const { return text_; }
-  [[gnu::always_inline]] bool is(std::string_view text) const { return is_text() && same(text_, text); }
+  int64_t integer() const { return type_ == Type::real ? whole(real()) : number_; }
+  double real() const {
+    return type_ == Type::real ? std::bit_cast<double>(number_) : static_cast<double>(number_);
+  }
+  const std::string& text() const {
+    if (escaped_size_ != 0) unescape();
+    return text_;
+  }
+  [[gnu::always_inline]] bool is(std::string_view other) const { return is_text() && same(text(), other); }
+  bool contains(std::string_view part) const;
 
-  size_t size() const { return members_.size(); }
-  const Member& member(size_t index) const { return *members_[index].member; }
+  size_t size() const;
+  const Member& member(size_t index) const;
   const Value& at(size_t index) const;
-  const Value& operator[](const Key& key) const {
+  [[gnu::always_inline]] const Value& operator[](const Key& key) const {
     const Value* found = find(key);
     return found != nullptr ? *found : nothing;
   }
@@ -67,10 +86,16 @@ class Value : public canary_value {
   Value& field(const Key& key);  // added as null if missing
   template <class T = Value>
   Value& add(const Key& key, T&& value);  // for a key that is known to be new
+  template <size_t bytes, class T = Value>
+  Value& add(const char (&literal)[bytes],
+             T&& value);  // NOLINT(*-c-arrays): its size is known, which is quicker
   template <class T = Value>
   Value& push(T&& item);
+  Value& push();
+  void take_members(Value table);  // whose keys are known to be new
   void erase(size_t index);
   void remove(std::string_view key);
+  Value take(const Key& key);  // and remove it
 
   struct Iterator {
     const Value* parent;
@@ -83,72 +108,105 @@ class Value : public canary_value {
   Iterator end() const { return {this, size()}; }
 
  private:
-  // Out of line, so that the end of a plain value needs no call.
+  struct Link;
+  struct Members;
   struct Release {
-    [[gnu::noinline]] void operator()(Member* member) const noexcept;
-  };
-  using Owned = std::unique_ptr<Member, Release>;
-
-  struct Slot {
-    Key::Tag tag;
-    Owned member;
+    [[gnu::noinline]] void operator()(Members* members) const noexcept;
   };
 
   static const Value nothing;
 
   static int64_t whole(double number);
+  [[gnu::cold]] void unescape() const;
   Value* find(const Key& key) const;
-  Value& adopt(Type type, Key::Tag tag, Owned member);
+  Value& add_null(const Key& key);
+  Value& adopt(Type container, size_t bucket, Link* link);
+  [[gnu::noinline]] Value& make_room(Type container, size_t bucket, Link* link);
 
   Type type_ = Type::null;
-  int64_t integer_ = 0;
-  double real_ = 0;
-  std::string text_;
-  std::vector<Slot> members_;
+  mutable uint32_t escaped_size_ = 0;
+  const char* escaped_ = nullptr;
+  int64_t number_ = 0;  // a real's bits
+  mutable std::string text_;
+  std::unique_ptr<Members, Release> members_;  // null until there are any
 };
 
 struct Value::Member {
-  template <class T>
-  Member(std::string_view name, T&& content) : key(name), value(std::forward<T>(content)) {}
-
   std::string key;  // empty in a list
   Value value;
+};
+
+struct Value::Link : Member {
+  template <class... T>
+  explicit Link(std::string_view name, T&&... content)
+      : Member{std::string(name), Value(std::forward<T>(content)...)} {}
+
+  size_t bucket = 0;
+  Link* earlier = nullptr;  // in the same bucket
 
   // Members come and go by the million in a scan, so those that have gone are used again.
   static void* operator new(size_t size);
-  static void operator delete(void* member) noexcept;
+  static void operator delete(void* link) noexcept;
 };
 
-inline const Value& Value::at(size_t index) const {
-  return index < size() ? members_[index].member->value : nothing;
+struct Value::Entry {
+  Key key;
+  mutable Value value;  // so that it can be moved out of an initializer_list
+};
+
+struct Value::Members {
+  std::vector<Link*> all;                    // which it owns
+  std::array<Link*, Key::buckets> latest{};  // of a table, by the bucket of its key
+  Members* next_spare = nullptr;
+};
+
+inline size_t Value::size() const {
+  return members_ ? members_->all.size() : 0;
 }
 
-// From the back: of two equal keys in JSON, the last counts.
-inline Value* Value::find(const Key& key) const {
-  for (size_t i = is_table() ? size() : 0; i-- > 0;) {
-    const Slot& slot = members_[i];
-    if (slot.tag == key.tag && (key.tag_is_exact() || slot.member->key == key.text))
-      return &slot.member->value;
+inline const Value::Member& Value::member(size_t index) const {
+  return *members_->all[index];
+}
+
+inline const Value& Value::at(size_t index) const {
+  return index < size() ? member(index).value : nothing;
+}
+
+// Latest first: of two equal keys in JSON, the last counts.
+[[gnu::always_inline]] inline Value* Value::find(const Key& key) const {
+  if (!members_) return nullptr;
+  for (Link* link = members_->latest[key.bucket]; link != nullptr; link = link->earlier) {
+    if (same(link->key, key.text)) return &link->value;
   }
   return nullptr;
 }
 
+[[gnu::always_inline]] inline Value& Value::field(const Key& key) {
+  Value* found = find(key);
+  return found != nullptr ? *found : add_null(key);
+}
+
 template <std::integral T>
 Value& Value::operator=(T number) {
-  if (type_ > Type::integer) *this = Value();
+  if (type_ > Type::real) *this = Value();
   type_ = std::same_as<T, bool> ? Type::boolean : Type::integer;
-  integer_ = static_cast<int64_t>(number);
+  number_ = static_cast<int64_t>(number);
   return *this;
 }
 
 template <class T>
 Value& Value::add(const Key& key, T&& value) {
-  return adopt(Type::table, key.tag, Owned(new Member(key.text, std::forward<T>(value))));
+  return adopt(Type::table, key.bucket, new Link(key.text, std::forward<T>(value)));
+}
+
+template <size_t bytes, class T>
+[[gnu::flatten]] Value& Value::add(const char (&literal)[bytes], T&& value) {  // NOLINT(*-c-arrays)
+  return add(Key(std::string_view(literal, bytes - 1)), std::forward<T>(value));
 }
 
 template <class T>
 Value& Value::push(T&& item) {
-  return adopt(Type::list, {}, Owned(new Member({}, std::forward<T>(item))));
+  return adopt(Type::list, 0, new Link({}, std::forward<T>(item)));
 }
 
 // For a figure where 0 means that nothing is known.

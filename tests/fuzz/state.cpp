@@ -16,8 +16,9 @@ void fuzz(std::string_view input) {
        R"({"type":"user","uuid":"b","message":{"content":[{"type":"tool_result","tool_use_id":"t"}]}})",
        R"({"type":"user","uuid":"c","message":{"content":"Go on."}})"}) {
     require(claude::find_window(state.conversation.gauge, state.window_settings, 0).size > 0);
-    state.conversation.read(claude::parse_line(text).value_or(claude::Line()), false,
-                            [&](Value event) { state.progress.read(event); });
+    claude::Line line;
+    if (!claude::parse_line(text, line)) line = {};
+    state.conversation.read(std::move(line), false, [&](Value event) { state.progress.read(event); });
   }
   state.conversation.turn.stop("Done.");
   require(text::length(state.outbox.take("user", 100)) <= 100);

@@ -58,7 +58,7 @@ class Client {
     Config config = Config::load();
     const Wiring wiring(config, Wiring::Scope::detectors);
     std::string out;
-    scan_transcript(transcript_, config, wiring, {.on_finding = [&](const Value& finding) {
+    scan_transcript(transcript_, config, wiring, {}, {.on_finding = [&](const Value& finding) {
                       out += text::join(finding["severity"].text(), " ", finding["detector"].text(), " ",
                                         finding["code"].text(), "\n");
                     }});

@@ -38,7 +38,7 @@ TEST_CASE("scan finds the levels of a recorded session, and its one compaction")
   Config config = Config::load(scratch.write("canary.toml", ""));
   const Wiring wiring(config, Wiring::Scope::detectors);
   Value codes;
-  scan_transcript(RECORDINGS "/transcripts/compact-auto.jsonl", config, wiring,
+  scan_transcript(RECORDINGS "/transcripts/compact-auto.jsonl", config, wiring, {},
                   {.on_finding = [&](const Value& finding) { codes.push(finding["code"]); }});
   CHECK(text::listed(codes) == "budget_yellow, budget_orange, compact_soon, compacted");
 }

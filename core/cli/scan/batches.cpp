@@ -10,6 +10,7 @@
 #include "config/paths.hpp"
 #include "os/files.hpp"
 #include "os/shared.hpp"
+#include "plugins/services.hpp"
 #include "util/json.hpp"
 #include "util/strings.hpp"
 
@@ -33,8 +34,9 @@ void add_problem(std::string& out, const std::string& problem) {
   out += problem_mark + to_json(Value::list({problem})) + "\n";
 }
 
-void scan_file(const std::string& file, const Config& config, const Wiring& wiring, const ScanOutput& output,
-               std::atomic<uint64_t>& done, std::string& out) {
+void scan_file(const std::string& file, const Config& config, const Wiring& wiring,
+               const claude::WindowSettings& settings, const ScanOutput& output, std::atomic<uint64_t>& done,
+               std::string& out) {
   Chart chart;
   std::string findings;
   ScanObserver observer;
@@ -45,7 +47,7 @@ void scan_file(const std::string& file, const Config& config, const Wiring& wiri
     if (output.on_chart) chart.add_finding(finding);
     if (output.on_json) findings.append(findings.empty() ? "" : ",").append(to_json(finding));
   };
-  const Scanned scanned = scan_transcript(file, config, wiring, observer);
+  const Scanned scanned = scan_transcript(file, config, wiring, settings, observer);
   for (const auto& problem : scanned.problems) add_problem(out, problem);
   if (output.on_chart) out += chart_mark + to_json(chart.finish(scanned)) + "\n";
   if (!output.on_json) return;
@@ -59,11 +61,13 @@ std::string scan_batch(Files files, const ScanOutput& output, std::atomic<uint64
     os::keep_freed_memory();
     Config config = Config::for_project(paths::project());
     const Wiring wiring(config, Wiring::Scope::detectors, casualties);
+    const auto settings = claude::WindowSettings::read(paths::home(), "");
+    read_files_once();
     os::Work work;
     for (const auto& problem : config.problems()) add_problem(work.output, problem);
     for (const auto& file : files) {
       try {
-        scan_file(file, config, wiring, output, done, work.output);
+        scan_file(file, config, wiring, settings, output, done, work.output);
       } catch (const std::runtime_error& error) {
         add_problem(work.output, text::join("canary: ", error.what()));
       }
@@ -98,18 +102,22 @@ void scan_files(const std::vector<std::string>& files, const ScanOutput& output)
   }
 
   const auto done = os::share_with_workers<std::atomic<uint64_t>>();
+  // A thread would slow each allocation of its worker, so there is none unless something goes on meanwhile.
+  const bool alone = (workers == 1 || batches.size() == 1) && !output.on_waiting;
+  const auto launch = alone ? std::launch::deferred : std::launch::async;
   std::deque<std::future<std::string>> running;
   while (!batches.empty() || !running.empty()) {
     for (; !batches.empty() && running.size() < workers; batches.pop_front()) {
-      running.push_back(
-          std::async(std::launch::async, scan_batch, batches.front(), std::cref(output), std::ref(*done)));
+      running.push_back(std::async(launch, scan_batch, batches.front(), std::cref(output), std::ref(*done)));
     }
-    while (running.front().wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-      output.on_waiting(static_cast<double>(*done) / static_cast<double>(total + 1));
-    }
+    const auto show_progress = [&] {
+      if (output.on_waiting) output.on_waiting(static_cast<double>(*done) / static_cast<double>(total + 1));
+    };
+    while (running.front().wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout)
+      show_progress();
     pass_on(running.front().get(), output);
     running.pop_front();
-    output.on_waiting(static_cast<double>(*done) / static_cast<double>(total + 1));
+    show_progress();
   }
 }
 

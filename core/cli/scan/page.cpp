@@ -15,7 +15,7 @@ std::string safe(std::string_view content) {
   return text::escape_markup(text::printable(content));
 }
 
-std::string fill(std::string_view pattern, std::initializer_list<std::pair<std::string_view, Value>> fields) {
+std::string fill(std::string_view pattern, std::initializer_list<Value::Entry> fields) {
   return text::expand(pattern, Value::table(fields));
 }
 

@@ -32,7 +32,7 @@ std::set<std::string> transcripts_in(const std::string& path) {
 class ProgressBar {
  public:
   void show(double share) {
-    if (!delay_.passed() || !os::is_terminal(2)) return;
+    if (!delay_.passed()) return;
     constexpr size_t width = 30;
     const auto percent = std::min<size_t>(static_cast<size_t>(share * 100), 100);
     const size_t filled = percent * width / 100;
@@ -69,7 +69,7 @@ int scan(const ScanOptions& options) {
   std::set<std::string> problems;
   bool headed = false;
   ScanOutput output;
-  output.on_waiting = [&](double share) { bar.show(share); };
+  if (os::is_terminal(2)) output.on_waiting = [&](double share) { bar.show(share); };
   output.on_problem = [&](const std::string& problem) {
     bar.hide();
     if (problems.insert(problem).second) print_error(problem);

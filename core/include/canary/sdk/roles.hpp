@@ -46,6 +46,19 @@ struct Finding {
   std::string_view topic = {};  // tells apart alarms that share a code, for cooldowns; it quotes nothing
 };
 
+// What option() gives. A member of this type is read where it is used; one of type T, at the start of each
+// call.
+template <class T>
+struct Option {
+  std::string_view key;
+  T fallback;
+
+  T operator()() const {
+    return detail::call->options != nullptr ? View(detail::call->options)[key].as<T>() : fallback;
+  }
+  operator T() const { return (*this)(); }
+};
+
 namespace detail {
 
 inline View words(std::string_view text) {
@@ -63,33 +76,37 @@ const char* name_of(Enum value, Names... names) {
   return std::array{names...}.at(static_cast<size_t>(value));
 }
 
+[[gnu::cold]] inline void declare(std::string_view key, View fallback, std::string_view help, Limits limits) {
+  const Ref about = Ref(call->result).field("options").field(key);
+  about.set("default", fallback);
+  about.set("help", help);
+  if (limits.min) about.set("min", *limits.min);
+  if (!limits.choices.empty()) about.set("choices", words(limits.choices));
+  if (limits.required) about.set("required", true);
+  if (limits.pattern) about.set("type", "pattern");
+  if (!limits.items.null()) about.set("items", limits.items);
+}
+
 class Plugin {
  protected:
   // Declares an option and gives its value: bool, integer, double, text, or a View of a list or table.
   template <class T>
-  auto option(const char* key, T fallback, std::string_view help, const Limits& limits = {}) const {
+  [[gnu::always_inline]] auto option(std::string_view key, T fallback, std::string_view help,
+                                     const Limits& limits = {}) const {
     using Plain = std::conditional_t<std::is_base_of_v<View, T>, View, T>;
     using Wide = std::conditional_t<std::is_same_v<T, int>, int64_t, Plain>;
     using Result = std::conditional_t<std::is_pointer_v<T>, std::string_view, Wide>;
-    if (call->options != nullptr) return View(call->options)[key].as<Result>();
-
     // Only `describe` comes without options.
-    const Ref about = result.field("options").field(key);
-    about.set("default", fallback);
-    about.set("help", help);
-    if (limits.min) about.set("min", *limits.min);
-    if (!limits.choices.empty()) about.set("choices", words(limits.choices));
-    if (limits.required) about.set("required", true);
-    if (limits.pattern) about.set("type", "pattern");
-    if (!limits.items.null()) about.set("items", limits.items);
-    return Result(fallback);
+    if (call->options == nullptr) declare(key, Ref().assign(fallback), help, limits);
+    return Option<Result>{key, Result(fallback)};
   }
 
   // A list of texts, whose default is built only when it is needed.
-  View option(const char* key, std::initializer_list<std::string_view> fallback,
-              std::string_view help) const {
-    return options.null() ? option(key, list(fallback), help, {.items = table({{"type", "text"}})})
-                          : options[key];
+  [[gnu::always_inline]] Option<View> option(std::string_view key,
+                                             std::initializer_list<std::string_view> fallback,
+                                             std::string_view help) const {
+    return call->options == nullptr ? option(key, list(fallback), help, {.items = table({{"type", "text"}})})
+                                    : Option<View>{key, {}};
   }
 
   // The folder of the config file that set this instance up.

@@ -91,22 +91,34 @@ inline std::string printable(std::string_view text) {
 
 // Takes a character off the front, and gives its size in UTF-16 units.
 inline size_t take_units(std::string_view& text) {
-  if (static_cast<unsigned char>(text.front()) >= 0x80) return take(text) >= 0x10000 ? 2 : 1;
-  text.remove_prefix(1);
-  return 1;
+  return take(text) >= 0x10000 ? 2 : 1;
+}
+
+// Takes ASCII off the front, eight bytes at a time and at most `most`, and gives how much.
+inline size_t take_plain(std::string_view& text, size_t most) {
+  size_t size = 0;
+  for (uint64_t word = 0; size + 8 <= std::min(text.size(), most); size += 8) {
+    std::memcpy(&word, &text[size], 8);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  text.remove_prefix(size);
+  return size;
 }
 
 // In UTF-16 units, which is how the client counts characters.
 inline size_t length(std::string_view text) {
-  size_t units = 0;
-  while (!text.empty()) units += take_units(text);
+  size_t units = take_plain(text, text.size());
+  while (!text.empty()) {
+    units += take_units(text);
+    units += take_plain(text, text.size());
+  }
   return units;
 }
 
 // The longest start of `text` whose length() is at most `limit`.
 inline std::string_view head(std::string_view text, size_t limit) {
   std::string_view rest = text;
-  for (size_t units = 0; !rest.empty();) {
+  for (size_t units = take_plain(rest, limit); !rest.empty(); units += take_plain(rest, limit - units)) {
     const size_t taken = text.size() - rest.size();
     units += take_units(rest);
     if (units > limit) return text.substr(0, taken);
@@ -156,15 +168,29 @@ inline std::string duration(int64_t time) {
 // The same in every release, so it can be stored. It is not a cryptographic hash.
 inline int64_t fingerprint(std::string_view text) {
   static_assert(std::endian::native == std::endian::little);
-  uint64_t hash = 0xCBF29CE484222325 + text.size();
-  const auto mix = [&](size_t at, size_t bytes) {
-    uint64_t word = 0;
-    std::memcpy(&word, &text[at], bytes);
+  const auto mix = [](uint64_t& hash, uint64_t word) {
     hash = std::rotl((hash ^ word) * 0x9E3779B97F4A7C15, 29);
   };
-  const size_t whole = text.size() / 8 * 8;
-  for (size_t at = 0; at < whole; at += 8) mix(at, 8);
-  if (whole < text.size()) mix(whole, text.size() - whole);
+  const auto word_at = [&](size_t at) {
+    uint64_t word = 0;
+    std::memcpy(&word, &text[at], 8);
+    return word;
+  };
+  uint64_t hash = 0xCBF29CE484222325 + text.size();
+  size_t at = 0;
+  if (text.size() > 1024) {  // four words at a time, which a processor mixes side by side
+    std::array<uint64_t, 4> lanes{};
+    for (; at + 32 <= text.size(); at += 32) {
+      for (size_t lane = 0; lane < 4; ++lane) mix(lanes[lane], word_at(at + 8 * lane));
+    }
+    for (const uint64_t lane : lanes) mix(hash, lane);
+  }
+  for (; at + 8 <= text.size(); at += 8) mix(hash, word_at(at));
+  if (const size_t left = text.size() - at; left > 0) {
+    uint64_t word = at > 0 ? word_at(text.size() - 8) >> (64 - 8 * left) : 0;
+    for (size_t i = at > 0 ? 0 : left; i-- > 0;) word = word << 8U | static_cast<unsigned char>(text[i]);
+    mix(hash, word);
+  }
   return static_cast<int64_t>(hash * 0x9E3779B97F4A7C15 >> 16U);  // 48 bits survive any JSON reader
 }
 

@@ -36,9 +36,14 @@ class View {
   int64_t integer() const { return detail::host().integer(value_); }
   double real() const { return detail::host().real(value_); }
   std::string_view text() const { return view(detail::host().text(value_)); }
+  bool contains(std::string_view part) const {
+    return detail::host().contains(value_, part.data(), part.size()) != 0;
+  }
   bool operator==(std::string_view other) const { return text() == other; }
 
-  View operator[](const char* key) const { return View(detail::host().get(value_, key)); }
+  View operator[](std::string_view key) const {
+    return View(detail::host().get_sized(value_, key.data(), key.size()));
+  }
   size_t size() const { return detail::host().count(value_); }
   View at(size_t index) const { return View(detail::host().at(value_, index)); }
   std::string_view key_at(size_t index) const { return view(detail::host().key_at(value_, index)); }
@@ -95,7 +100,7 @@ class Ref : public View {
   }
 
   template <class T>
-  void set(const char* key, const T& value) const {
+  void set(std::string_view key, const T& value) const {
     field(key).assign(value);
   }
 
@@ -106,7 +111,9 @@ class Ref : public View {
 
   Ref append() const { return Ref(detail::host().append(target_)); }
 
-  Ref field(const char* key) const { return Ref(detail::host().field(target_, key)); }
+  Ref field(std::string_view key) const {
+    return Ref(detail::host().field_sized(target_, key.data(), key.size()));
+  }
   void erase(size_t index) const { detail::host().erase(target_, index); }
   void clear(int type = CANARY_NULL) const { detail::host().set_empty(target_, type); }
 
@@ -116,8 +123,8 @@ class Ref : public View {
 
 struct Field {
   template <class T>
-  Field(const char* name, const T& content) : key(name), value(Ref().assign(content)) {}
-  const char* key;
+  Field(std::string_view name, const T& content) : key(name), value(Ref().assign(content)) {}
+  std::string_view key;
   View value;
 };
 
@@ -139,7 +146,7 @@ inline Ref list(std::initializer_list<std::string_view> texts) {
 template <class T>
 class State {
  public:
-  explicit State(const char* key) : key_(key) {}
+  explicit State(std::string_view key) : key_(key) {}
   operator T() const { return View(detail::call->state)[key_].as<T>(); }
   State& operator=(const T& value) {
     Ref(detail::call->state).set(key_, value);
@@ -147,7 +154,7 @@ class State {
   }
 
  private:
-  const char* key_;
+  std::string_view key_;
 };
 
 }  // namespace canary
