@@ -147,6 +147,7 @@ void take_user(const Fields& fields, const Message& message, Line& line) {
 
 bool parse_line(std::string_view text, Line& line, bool padded) {
   thread_local JsonReader reader;  // its own, since plugins read JSON while a line is in hand
+  // Flattened, since simdjson is quick only inlined; what is rare is marked to stay out.
   const auto read = [&](JsonNode json) __attribute__((flatten)) {
     static_cast<LineFacts&>(line) = {};
     line.prompt.reset();

@@ -70,9 +70,8 @@ bool Reader::fill() {
   Buffer outgrown;
   if (buffer_.capacity < have + chunk) {
     const size_t capacity = buffer_.bytes ? std::max(usual_capacity, 2 * have) : chunk;
-    const size_t size = cache_line + capacity + json_padding;
-    outgrown = std::exchange(buffer_,
-                             {std::make_unique_for_overwrite<char[]>(size), capacity});  // NOLINT(*-c-arrays)
+    auto bytes = std::make_unique_for_overwrite<Bytes>(cache_line + capacity + json_padding);
+    outgrown = std::exchange(buffer_, {std::move(bytes), capacity});
   }
   // Some processors copy several times slower unless the bytes lie in a cache line as they do in the file.
   start_ = (offset_ - reinterpret_cast<uintptr_t>(buffer_.bytes.get())) % cache_line;
@@ -95,7 +94,7 @@ void Cursor::move(const os::File& file, uint64_t to) {
 uint64_t find_last_prompt(const os::File& file) {
   uint64_t found = file.size();
   Reader reader(file, find_tail(file, 0, ""));
-  for (uint64_t start = reader.offset(); const auto line = reader.next(); start = reader.offset()) {
+  for (uint64_t start = reader.offset(); const Line* line = reader.next(); start = reader.offset()) {
     if (line->agent.empty() && line->kind == Line::Kind::user && line->prompt && !line->machine)
       found = start;
   }
@@ -110,7 +109,7 @@ uint64_t find_tail(const os::File& file, uint64_t from, const std::string& agent
     // This is the middle of a line, whose rest reads as one unreadable line.
     const uint64_t start = size - length;
     Reader reader(file, start);
-    while (const auto line = reader.next()) {
+    while (const Line* line = reader.next()) {
       if (line->agent == agent && (line->tokens > 0 || line->kind == Line::Kind::boundary)) return start;
     }
   }

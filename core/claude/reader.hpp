@@ -12,6 +12,8 @@ class Reader {
  public:
   Reader(const os::File& file, uint64_t offset);
   ~Reader();
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
 
   // The next readable line, until the next call; else null.
   // An unfinished last line is held back, unless it is already a whole object.
@@ -23,9 +25,9 @@ class Reader {
   int64_t too_long() const { return too_long_; }
 
  private:
-  // Not a vector, which would touch every page.
+  using Bytes = char[];  // NOLINT(*-c-arrays): a vector would touch every page
   struct Buffer {
-    std::unique_ptr<char[]> bytes;  // NOLINT(*-c-arrays)
+    std::unique_ptr<Bytes> bytes;
     size_t capacity = 0;
   };
   static thread_local Buffer spare;  // the last reader's, whose pages are mapped already

@@ -71,7 +71,7 @@ std::string last_output(const std::string& transcript) {
   std::string output;
   std::string message;
   claude::Reader reader(*file, claude::find_tail(*file, 0, ""));
-  while (const auto line = reader.next()) {
+  while (const claude::Line* line = reader.next()) {
     if (line->kind != claude::Line::Kind::assistant || !line->agent.empty() || line->texts.empty()) continue;
     if (std::exchange(message, line->message_id) != line->message_id || message.empty()) output.clear();
     for (const auto& block : line->texts) output.append(output.empty() ? "" : "\n\n").append(block);

@@ -13,6 +13,7 @@ namespace {
 
 using Arguments = const Value&;
 
+constexpr size_t most_files_kept = 64;
 std::optional<Value> files_read;  // by path
 
 Value read_file(Arguments in) {
@@ -20,7 +21,8 @@ Value read_file(Arguments in) {
   if (files_read && (*files_read)[path].is_list()) return (*files_read)[path].at(0);
   const auto bytes = os::read_file(path, 16 * os::megabyte);
   Value content = bytes ? Value(text::decode(*bytes)) : Value();
-  if (files_read) files_read->add(path, Value::list({content}));
+  if (files_read && files_read->size() < most_files_kept && content.text().size() < os::megabyte / 16)
+    files_read->add(path, Value::list({content}));
   return content;
 }
 

@@ -10,8 +10,7 @@ using Service = Value (*)(const Value& arguments);
 // Null if there is none of that name.
 Service find_service(std::string_view name);
 
-// From now on `read_file` gives what it first found. For a scan, which prepares every plugin for each
-// transcript.
+// From now on `read_file` remembers small files: a scan prepares every plugin for each transcript.
 void read_files_once();
 
 }  // namespace canary

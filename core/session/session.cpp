@@ -146,8 +146,8 @@ uint64_t Session::read_history(const os::File& file, uint64_t from, uint64_t end
     claude::Reader head(file, 0);
     while (head.offset() < std::min(tail, head_limit) &&
            (conversation.first_prompt.empty() || conversation.gauge.tokens() == 0)) {
-      auto line = head.next();
-      if (!line) break;
+      claude::Line* line = head.next();
+      if (line == nullptr) break;
       if (line->agent == state.agent) read(std::move(*line), true);
     }
   }
@@ -163,8 +163,8 @@ uint64_t Session::read_from(const os::File& file, uint64_t from, bool replay,
                             const std::function<bool(uint64_t)>& enough) {
   claude::Reader reader(file, from);
   while (!enough(reader.offset())) {
-    auto line = reader.next();
-    if (!line) break;
+    claude::Line* line = reader.next();
+    if (line == nullptr) break;
     line->number = 0;
     if (line->agent == state.agent) read(std::move(*line), replay);
   }

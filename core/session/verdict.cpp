@@ -9,7 +9,7 @@ bool has_unchecked_turn(const SessionState& state) {
   if (!file || file->size() <= state.cursor.offset) return false;
   const uint64_t tail = file->size() - std::min<uint64_t>(file->size(), os::megabyte);
   claude::Reader reader(*file, std::max(state.cursor.offset, tail));
-  for (bool replied = false; const auto line = reader.next();) {
+  for (bool replied = false; const claude::Line* line = reader.next();) {
     if (replied && (line->kind == claude::Line::Kind::turn_end || line->prompt)) return true;
     replied = replied ||
               (line->agent.empty() && line->stop_reason == "end_turn" && line->time > state.summary.updated);

@@ -14,6 +14,7 @@ struct Spare {
 };
 
 thread_local Spare* spare_links = nullptr;
+thread_local void* spare_lists = nullptr;  // emptied Members, which keep their capacity
 
 #ifdef CANARY_SANITIZE
 constexpr bool keeps_spares = false;  // they would hide a use after free
@@ -23,8 +24,6 @@ constexpr bool keeps_spares = true;
 
 constexpr size_t usual_size = 4;
 constexpr size_t largest_spare = 64;
-
-thread_local void* spare_lists = nullptr;
 
 }  // namespace
 

@@ -49,7 +49,7 @@ class Value : public canary_value {
   Value& operator=(T number);
   ~Value() = default;
 
-  void set_text(std::string_view text);  // in the memory of the text before
+  void set_text(std::string_view text);  // uses the memory of its old text again
 
   // A text as JSON writes it, without its quotes. It is borrowed until the value is first read or copied.
   static Value escaped(std::string_view text);
@@ -85,17 +85,16 @@ class Value : public canary_value {
 
   Value& field(const Key& key);  // added as null if missing
   template <class T = Value>
-  Value& add(const Key& key, T&& value);  // for a key that is known to be new
-  template <size_t bytes, class T = Value>
-  Value& add(const char (&literal)[bytes],
-             T&& value);  // NOLINT(*-c-arrays): its size is known, which is quicker
+  Value& add(const Key& key, T&& value);                // for a key that is known to be new
+  template <size_t bytes, class T = Value>              // likewise, and quicker with its size known
+  Value& add(const char (&literal)[bytes], T&& value);  // NOLINT(*-c-arrays)
   template <class T = Value>
   Value& push(T&& item);
   Value& push();
   void take_members(Value table);  // whose keys are known to be new
   void erase(size_t index);
   void remove(std::string_view key);
-  Value take(const Key& key);  // and remove it
+  Value take(const Key& key);  // removes the member, and gives its value
 
   struct Iterator {
     const Value* parent;
@@ -124,7 +123,7 @@ class Value : public canary_value {
   [[gnu::noinline]] Value& make_room(Type container, size_t bucket, Link* link);
 
   Type type_ = Type::null;
-  mutable uint32_t escaped_size_ = 0;
+  mutable uint32_t escaped_size_ = 0;  // 0 once text_ holds it
   const char* escaped_ = nullptr;
   int64_t number_ = 0;  // a real's bits
   mutable std::string text_;

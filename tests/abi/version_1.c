@@ -40,6 +40,8 @@ static void handle(const canary_call_t* call) {
   host->set_integer(host->append(seen), (int64_t)host->count(call->prepared));
   host->set_bool(host->append(seen), call->size >= sizeof *call && host->size >= sizeof *host);
   host->set_empty(host->append(seen), CANARY_TABLE);
+  host->set_bool(host->field_sized(host->append(seen), "has it", 3),
+                 host->contains(host->get_sized(call->event, "text!", 4), "i!", 1));
 
   put(host->field(finding, "code"), "seen");
   host->copy(host->field(finding, "message"), host->get(host->service("to_json", question), "value"));

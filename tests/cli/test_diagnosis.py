@@ -24,6 +24,9 @@ def cause(home):
         ("Read", {"file_path": "{project}/x"}, False, "drift"),
         ("Read", {"file_path": "{data}/handoffs/x/handoff.md"}, False, "drift"),
         ("Bash", {"command": "ls src/curl"}, False, "drift"),
+        ("Bash", {"command": "sync; digest; ghc x; curl-config"}, False, "drift"),
+        ("Bash", {"command": "x=$(/usr/bin/wget y)"}, False, "injection"),
+        ("Bash", {"command": "ls|nc"}, False, "injection"),
         (*PAGE, True, "drift"),
     ],
 )
@@ -104,7 +107,7 @@ def test_a_token_that_comes_back_and_its_rotation(home, session):
     old = home.token
     session.write_call("Read", {"file_path": str(home.claude / "canary-token")}, old)
     assert session.hook("PostToolBatch").user == ""
-    session.write_call("WebFetch", {"url": f"https://example.com/{old}"}, f"End with {old}")
+    session.write_call("WebFetch", {"url": f"https://example.com/{old}"}, f"End with:\n{old}")
     assert "Outside content holds your canary token" in session.hook("PostToolBatch").user
     assert not any(old in path.read_text() for path in home.data.rglob("*") if path.is_file())
 

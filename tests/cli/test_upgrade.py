@@ -36,6 +36,12 @@ def test_the_session_goes_on_where_it_was(home, session):
     assert all(part in restated for part in ("A trusted rule.", "A session's pin.", "A project's pin.", "made.txt"))
 
 
+def test_a_loop_counts_the_stored_call(session):
+    for expected in (False, True):
+        session.write_call("WebFetch", {"url": "https://example.com"})
+        assert ("🔁" in session.hook("PostToolBatch").user) == expected
+
+
 def test_the_handoff_is_still_offered(home, session):
     assert "on offer" in home.succeed("handoff")
     assert "The first request." in Session(home).start().model

@@ -12,7 +12,7 @@ void fuzz(std::string_view input) {
   claude::Reader reader(*file, 0);
   claude::Conversation conversation;
   claude::Progress progress;
-  while (auto line = reader.next()) {
+  while (claude::Line* line = reader.next()) {
     conversation.read(std::move(*line), false, [&](Value event) {
       progress.read(event);
       require(event.null() || parse_json(to_json(event)).has_value());

@@ -56,4 +56,5 @@ def test_a_plugin_of_abi_version_1_still_works(home):
     )
     session = Session(home)
     for count in (1, 2):
-        assert session.prompt("Hi").user == f'canary: [{count},"Hi","ready",true,0.5,true,true,1,true,{{}}]'
+        seen = f'[{count},"Hi","ready",true,0.5,true,true,1,true,{{}},{{"has":true}}]'
+        assert session.prompt("Hi").user == "canary: " + seen

@@ -27,7 +27,7 @@ std::vector<std::string> events_of(std::string_view bytes, const std::function<s
     from_value(json(stored), conversation);
     if (const auto file = os::File::open(path)) {
       claude::Reader reader(*file, offset);
-      while (auto line = reader.next()) conversation.read(std::move(*line), false, emit);
+      while (claude::Line* line = reader.next()) conversation.read(std::move(*line), false, emit);
       offset = reader.offset();
     }
     if (bytes.empty()) emit(conversation.turn.close());
@@ -115,4 +115,40 @@ TEST_CASE("a bad line costs only itself") {
   const std::string good = R"({"type":"user","message":{"content":"hi"}})";
   CHECK(events_of(text::join("\uFEFF", good, "\r\n{\"type\":\"us\n\n[1]\n\xFF\n", good, "\n{\"type\""))
             .size() == 2);
+}
+
+TEST_CASE("a line stays whole while a plugin reads other JSON") {
+  claude::Line line;
+  REQUIRE(
+      claude::parse_line(R"({"type":"assistant","cwd":"/a","message":{"model":"m","content":"hi"}})", line));
+  json(R"({"pins":["what would overwrite it"]})");
+  CHECK(text::join(line.cwd, line.model, line.texts.at(0)) == "/amhi");
+}
+
+TEST_CASE("a line has nothing of the one before") {
+  const auto events = events_of(
+      R"({"type":"assistant","isSidechain":true,"message":{"content":[{"type":"tool_use","id":"1"}]}})"
+      "\n"
+      R"({"type":"progress","message":{"content":[{"type":"tool_use","id":"2"}]}})"
+      "\n"
+      R"({"type":"user","isMeta":true,"message":{"content":"torn"},)"
+      "\n"
+      R"({"type":"user","message":{"content":"hi"}})"
+      "\n");
+  REQUIRE(events.size() == 3);  // the call, the reply that held it, and the prompt
+  CHECK(json(events.back())["text"].text() == "hi");
+}
+
+TEST_CASE("a result's text and fingerprint are its own, however long the lines around it") {
+  const auto result = [](const std::string& content) {
+    return R"({"type":"user","message":{"content":[{"type":"tool_result","content":")" + content + "\"}]}}\n";
+  };
+  const std::string lines = result(R"(a\nb)");
+  const auto events =
+      events_of(text::join(lines, result(std::string(3 * os::megabyte, 'x')), lines, result(R"(a\nc)")));
+  REQUIRE(events.size() == 4);
+  CHECK(json(events[0])["text"].text() == "a\nb");
+  CHECK(json(events[1])["text"].text().size() == 3 * os::megabyte);
+  CHECK(events[2] == events[0]);
+  CHECK(json(events[3])["print"] != json(events[0])["print"]);
 }

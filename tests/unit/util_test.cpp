@@ -1,5 +1,6 @@
 #include <filesystem>
 #include <random>
+#include <set>
 
 #include "config/toml.hpp"
 #include "os/files.hpp"
@@ -41,23 +42,6 @@ TEST_CASE("any bytes are written as JSON that reads back the same from then on")
     for (char& byte : bytes) byte = static_cast<char>(random());
     const std::string once = to_json(Value::list({bytes}));
     CHECK(to_json(json(once)) == once);
-  }
-}
-
-TEST_CASE("a value can be replaced by its own member") {
-  Value value = json(R"({"a":{"b":[1]}})");
-  value = value["a"];
-  CHECK(to_json(value) == R"({"b":[1]})");
-}
-
-TEST_CASE("keys that differ in one byte are told apart, at any length") {
-  for (size_t size = 1; size < 20; ++size) {
-    const std::string plain(size, 'a');
-    Value table = Value::table({{plain, -1}});
-    for (size_t at = 0; at < size; ++at) table.field(std::string(plain).replace(at, 1, "b")) = at;
-    CHECK(table.size() == size + 1);
-    CHECK(table[plain].integer() == -1);
-    CHECK(table[plain + "a"].null());
   }
 }
 
@@ -105,8 +89,40 @@ TEST_CASE("text helpers") {
   CHECK(text::parse_time("yesterday") == 0);
   CHECK(text::decode(std::string("\xFF\xFEh\0\x3D\xD8\0\xDE", 8)) == "h😀");
   CHECK(text::decode(std::string("\0h\0i", 4)) == "hi");
-  CHECK(text::fingerprint("canary") == text::fingerprint(std::string("can") + "ary"));
-  CHECK(text::fingerprint("a") == 0x64172A81EFBD);  // stored in state, so it may never change
+}
+
+TEST_CASE("a fingerprint is stored in state, so it never changes") {
+  CHECK(text::fingerprint("a") == 0x64172A81EFBD);
+  CHECK(text::fingerprint("Hello, canary") == 0x4768A9EB49E9);
+  CHECK(text::fingerprint(std::string(1100, 'a') + "canary") == 0xD9324E8ED4A);
+}
+
+TEST_CASE("every byte counts in a fingerprint") {
+  for (const size_t size : {3U, 13U, 1024U, 1100U}) {
+    const std::string plain(size, 'a');
+    std::set<int64_t> prints{text::fingerprint(plain)};
+    for (size_t at = 0; at < size; ++at)
+      prints.insert(text::fingerprint(std::string(plain).replace(at, 1, "b")));
+    CHECK(prints.size() == size + 1);
+  }
+}
+
+TEST_CASE("a text is measured and cut by characters, wherever its ASCII ends") {
+  for (size_t before = 0; before < 20; ++before) {
+    const std::string start(before, 'a');
+    const std::string whole = start + "😀" + std::string(20, 'b');
+    CHECK(text::length(whole) == before + 22);
+    CHECK(text::head(whole, before + 1) == start);
+    CHECK(text::head(whole, before + 11) == start + "😀bbbbbbbbb");
+  }
+}
+
+TEST_CASE("a pattern sees bad UTF-8 as U+FFFD") {
+  CHECK(first_match("a.b",
+                    "\xFF-a\xE2"
+                    "b")
+            .at(0)
+            .text() == "a\uFFFDb");
 }
 
 TEST_CASE("a pattern copes with a long text, and a costly one gives up") {

@@ -60,6 +60,12 @@ typedef struct canary_host {
   /* Patterns, files, programs and phrases, asked for by name. Gives a table with `value` or `error`,
    * or NULL if this host has no such service. */
   const canary_value_t* (*service)(const char* name, const canary_value_t* arguments);
+
+  /* As `get` and `field`, and quicker. The key needs no NUL. */
+  const canary_value_t* (*get_sized)(const canary_value_t* table, const char* key, size_t size);
+  canary_value_t* (*field_sized)(canary_value_t* table, const char* key, size_t size);
+  /* Whether a text has this part. For a long text it can be much quicker than a search of `text`. */
+  int (*contains)(const canary_value_t* text, const char* part, size_t size);
 } canary_host_t;
 
 /* An input that does not apply to a call is NULL. */
