@@ -57,15 +57,15 @@ add_library(canary::sdk ALIAS canary_sdk)
 target_include_directories(canary_sdk INTERFACE core/include)
 include(core/package/canaryPlugin.cmake)
 
-add_library(quiet_terminate OBJECT EXCLUDE_FROM_ALL core/package/terminate.cpp)
-set_target_properties(quiet_terminate PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_library(small_runtime OBJECT EXCLUDE_FROM_ALL core/package/small_runtime.cpp)
+set_target_properties(small_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 function(add_plugins folder)
   foreach(source IN LISTS ARGN)
     get_filename_component(name ${source} NAME_WLE)
     canary_add_plugin(${name} ${source})
     if(CANARY_STATIC)
-      target_link_libraries(${name} PRIVATE quiet_terminate)
+      target_link_libraries(${name} PRIVATE small_runtime)
       target_link_options(${name} PRIVATE LINKER:-z,norelro)  # a page and a system call less for each load
     endif()
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})

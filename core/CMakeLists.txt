@@ -32,7 +32,7 @@ endforeach()
 configure_file(config/built_in.cpp.in built_in.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/package/terminate.cpp$")
+list(FILTER sources EXCLUDE REGEX "/package/small_runtime.cpp$")
 add_library(canary_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_include_directories(canary_core PUBLIC .)
 target_include_directories(canary_core SYSTEM PRIVATE ${BOOST_INCLUDE}
@@ -58,7 +58,7 @@ install(DIRECTORY include/canary DESTINATION include)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(canaryConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(DIRECTORY package/ DESTINATION lib/cmake/canary PATTERN pack.cmake EXCLUDE PATTERN terminate.cpp EXCLUDE)
+install(DIRECTORY package/ DESTINATION lib/cmake/canary PATTERN pack.cmake EXCLUDE PATTERN small_runtime.cpp EXCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/canaryConfigVersion.cmake DESTINATION lib/cmake/canary)
 
 if(NOT CMAKE_CROSSCOMPILING)

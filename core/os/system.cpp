@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -68,10 +69,16 @@ size_t cores() {
   return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
-void keep_freed_memory() {
+void ready_heap() {
 #ifdef __GLIBC__
   ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
   ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#ifdef MADV_POPULATE_WRITE
+  constexpr size_t size = size_t{300} * 1024;  // about what a hook uses
+  void* block = ::valloc(size);
+  if (block != nullptr) ::madvise(block, size, MADV_POPULATE_WRITE);
+  ::free(block);
+#endif
 #endif
 }
 

@@ -26,7 +26,7 @@ std::string local_time(Milliseconds time, const char* strftime_format);
 std::string_view name();  // "linux" or "macos", as in canary.toml
 bool is_wsl();
 size_t cores();                          // that this process may use
-void keep_freed_memory();                // for long work, which would fault it in again and again
+void ready_heap();  // for a worker: spares it most of the page faults that its allocations would cost
 std::string variable(const char* name);  // "" if it is not set
 std::string home_folder();
 std::string own_program();

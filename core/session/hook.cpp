@@ -261,6 +261,7 @@ struct Hook {
 }  // namespace
 
 os::Work answer_hook(claude::Payload payload, const Casualties& casualties, const std::string& notice) {
+  os::ready_heap();
   const auto hook = std::make_shared<Hook>(std::move(payload), casualties);
 
   // In a terminal, Stop fires before the reply is on disk. A clean turn never gets into this loop.

@@ -58,7 +58,7 @@ void scan_file(const std::string& file, const Config& config, const Wiring& wiri
 
 std::string scan_batch(Files files, const ScanOutput& output, std::atomic<uint64_t>& done) {
   const auto job = [&](const Casualties& casualties) {
-    os::keep_freed_memory();
+    os::ready_heap();
     Config config = Config::for_project(paths::project());
     const Wiring wiring(config, Wiring::Scope::detectors, casualties);
     const auto settings = claude::WindowSettings::read(paths::home(), "");
