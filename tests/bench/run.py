@@ -18,6 +18,7 @@ from transcript import Transcript
 
 CANARY = sys.argv[1]
 LARGE = int(sys.argv[2]) << 20
+PYTHON = sys.argv[3]
 CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus"
 # In one process, so that Python's start counts once.
 REFERENCE = """
@@ -142,17 +143,20 @@ def scans(bench: Bench, large: Transcript) -> None:
         return lambda: bench.time("/usr/bin/taskset", "-c", str(min(os.sched_getaffinity(0))), *command)
 
     def against_reference(work: str, paths: list[str], least: float = 6) -> None:
-        reference = on_one_core(sys.executable, "-B", "-c", REFERENCE, str(CORPUS), *paths)
-        bench.report(f"scan of {work}", ratio(reference, on_one_core(*scan, *paths), 21), "x as fast", least=least)
+        # The system's Python may be built to run faster than the user's, so it is shown too.
+        for python in dict.fromkeys(map(os.path.realpath, (PYTHON, sys.executable))):
+            reference = on_one_core(python, "-B", "-c", REFERENCE, str(CORPUS), *paths)
+            bench.report(work, ratio(reference, on_one_core(*scan, *paths), 21), "x as fast", least=least)
+            work, least = f"  against {sys.executable}", 0
 
     scan = (CANARY, "scan", "--json")
     paths = [str(bench.session(LARGE // 32).path) for _ in range(4)]
     if corpus := sorted(CORPUS.rglob("*.jsonl")):
         string_together(corpus, bench.root / "strung.jsonl", LARGE // 10)
-        against_reference("the corpus on one core", list(map(str, corpus)))
-        against_reference("its lines as one long file", [str(bench.root / "strung.jsonl")])
-        against_reference("made-up transcripts", paths, least=0)
-        each = [on_one_core(sys.executable, "-B", str(CORPUS / "reference.py"), str(file)) for file in corpus]
+        against_reference("scan of the corpus on one core", list(map(str, corpus)))
+        against_reference("scan of its lines as one long file", [str(bench.root / "strung.jsonl")])
+        against_reference("scan of made-up transcripts", paths, least=0)
+        each = [on_one_core(PYTHON, "-B", str(CORPUS / "reference.py"), str(file)) for file in corpus]
         apart = ratio(lambda: sum(run() for run in each), on_one_core(*scan, str(CORPUS)), 3)
         bench.report("scan of the corpus, against a process for each file", apart, "x as fast")
     else:
