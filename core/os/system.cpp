@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -18,10 +17,6 @@
 #include <thread>
 
 #include "os/files.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace canary::os {
 namespace {
@@ -67,19 +62,6 @@ size_t cores() {
   if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<size_t>(CPU_COUNT(&allowed));
 #endif
   return std::max(std::thread::hardware_concurrency(), 1U);
-}
-
-void ready_heap() {
-#ifdef __GLIBC__
-  ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#ifdef MADV_POPULATE_WRITE
-  constexpr size_t size = size_t{300} * 1024;  // about what a hook uses
-  void* block = ::valloc(size);
-  if (block != nullptr) ::madvise(block, size, MADV_POPULATE_WRITE);
-  ::free(block);
-#endif
-#endif
 }
 
 bool is_wsl() {

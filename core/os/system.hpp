@@ -25,8 +25,7 @@ class Deadline {
 std::string local_time(Milliseconds time, const char* strftime_format);
 std::string_view name();  // "linux" or "macos", as in canary.toml
 bool is_wsl();
-size_t cores();     // that this process may use
-void ready_heap();  // for a worker: spares it most of the page faults that its allocations would cost
+size_t cores();                          // that this process may use
 std::string variable(const char* name);  // "" if it is not set
 std::string home_folder();
 std::string own_program();

@@ -3,6 +3,7 @@
 #include "claude/settings.hpp"
 #include "config/paths.hpp"
 #include "engine/delivery.hpp"
+#include "os/heap.hpp"
 #include "session/aftermath.hpp"
 #include "util/strings.hpp"
 
@@ -261,7 +262,7 @@ struct Hook {
 }  // namespace
 
 os::Work answer_hook(claude::Payload payload, const Casualties& casualties, const std::string& notice) {
-  os::ready_heap();
+  os::ready_heap_for_hook();
   const auto hook = std::make_shared<Hook>(std::move(payload), casualties);
 
   // In a terminal, Stop fires before the reply is on disk. A clean turn never gets into this loop.

@@ -9,6 +9,7 @@
 #include "cli/scan/chart.hpp"
 #include "config/paths.hpp"
 #include "os/files.hpp"
+#include "os/heap.hpp"
 #include "os/shared.hpp"
 #include "plugins/services.hpp"
 #include "util/json.hpp"
@@ -58,7 +59,7 @@ void scan_file(const std::string& file, const Config& config, const Wiring& wiri
 
 std::string scan_batch(Files files, const ScanOutput& output, std::atomic<uint64_t>& done) {
   const auto job = [&](const Casualties& casualties) {
-    os::ready_heap();
+    os::ready_heap_for_scan();
     Config config = Config::for_project(paths::project());
     const Wiring wiring(config, Wiring::Scope::detectors, casualties);
     const auto settings = claude::WindowSettings::read(paths::home(), "");
