@@ -29,6 +29,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-dangling-reference)  # it takes every lookup by a temporary key for one
 endif()
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CANARY_TESTS)
+  set(tuned ON)
+  # A scan is mostly small calls.
+  set(inlining --param=inline-unit-growth=100 --param=max-inline-insns-auto=80 --param=early-inlining-insns=40)
+  add_compile_options(${inlining})
+  add_link_options(${inlining})
+endif()
 if(CANARY_WERROR)
   add_compile_options(-Werror)
 endif()

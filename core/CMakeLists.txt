@@ -50,7 +50,7 @@ if(CANARY_STATIC AND MATHS_LIBRARY)  # else libm.so is loaded at every start, fo
 endif()
 set_target_properties(canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
                                         INSTALL_RPATH_USE_LINK_PATH ON)
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CANARY_TESTS)
+if(tuned)
   set_target_properties(canary canary_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 install(TARGETS canary DESTINATION bin)

@@ -28,6 +28,7 @@ import reference
 for path in sys.argv[2:]:
     reference.summarise(reference.main_chain(path))
 """
+EVENTS = ("UserPromptSubmit", "PreToolUse", "Stop")
 ROUNDS = 200
 PR_SET_CHILD_SUBREAPER = 36
 Trial = Callable[[], float]
@@ -110,10 +111,13 @@ class Bench:
         print(f"{work:<52}{figure:8.3g} {unit:<14}{'MISSED' if missed else ''}", flush=True)
 
 
+def of_medians(pairs: list[tuple[float, float]]) -> float:
+    return statistics.median(pair[0] for pair in pairs) / statistics.median(pair[1] for pair in pairs)
+
+
 def ratio(trial: Trial, base: Trial, rounds: int = ROUNDS) -> float:
     """The two take turns, so that a change in the machine's speed falls on both."""
-    pairs = [(trial(), base()) for _ in range(rounds)]
-    return statistics.median(pair[0] for pair in pairs) / statistics.median(pair[1] for pair in pairs)
+    return of_medians([(trial(), base()) for _ in range(rounds)])
 
 
 def hooks(bench: Bench, large: Transcript) -> None:
@@ -121,9 +125,11 @@ def hooks(bench: Bench, large: Transcript) -> None:
         return bench.time("/bin/true")
 
     bench.report("/bin/true", 1000 * statistics.median(true() for _ in range(ROUNDS)), "ms")
-    for event in ("UserPromptSubmit", "PreToolUse", "Stop"):
-        small = bench.session(100_000)
-        bench.report(f"A quiet {event} hook", ratio(bench.quiet_hook(small, event), true), "x /bin/true", most=5)
+    # The machine has fast and slow spells of a second or so, which must not fall on one event alone.
+    trials = {event: bench.quiet_hook(bench.session(100_000), event) for event in EVENTS}
+    pairs = [{event: (trial(), true()) for event, trial in trials.items()} for _ in range(2 * ROUNDS)]
+    for event in EVENTS:
+        bench.report(f"A quiet {event} hook", of_medians([pair[event] for pair in pairs]), "x /bin/true", most=5)
     on_large, on_small = (bench.quiet_hook(each, "UserPromptSubmit") for each in (large, bench.session(100_000)))
     bench.report("The same on the large transcript", ratio(on_large, on_small), "x 100 KB", most=1.2)
     payload = json.dumps({"session_id": large.id})
@@ -140,7 +146,15 @@ def hooks(bench: Bench, large: Transcript) -> None:
 
 def scans(bench: Bench, large: Transcript) -> None:
     def on_one_core(*command: str) -> Trial:
-        return lambda: bench.time("/usr/bin/taskset", "-c", str(min(os.sched_getaffinity(0))), *command)
+        def trial() -> float:
+            cores = os.sched_getaffinity(0)
+            os.sched_setaffinity(0, {min(cores)})  # the command inherits it
+            try:
+                return bench.time(*command)
+            finally:
+                os.sched_setaffinity(0, cores)
+
+        return trial
 
     def against_reference(work: str, paths: list[str], least: float = 6) -> None:
         # The system's Python may be built to run faster than the user's, so it is shown too.
