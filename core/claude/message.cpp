@@ -38,21 +38,32 @@ Usage read_usage(JsonNode json, bool is_total) {
 
 struct Result {
   Value text = "";
-  int64_t print = 0;
+  int64_t print = text::fingerprint("");
 };
+
+// Pictures are compressed, so two that differ do so in their size or their end.
+int64_t print_of_picture(JsonNode source) {
+  std::string_view data;
+  source.each_member([&](JsonKey key, JsonNode member) {
+    if (key == "data") data = member.word();
+  });
+  return text::fingerprint(data.substr(data.size() - std::min<size_t>(data.size(), 4096))) ^ std::ssize(data);
+}
 
 // Of a string, or of the text blocks of a list.
 Result read_result(JsonNode json) {
   // Results are most of a transcript's text, and few are ever read.
   if (json.is_text()) return {Value::escaped(json.word()), text::fingerprint(json.word())};
-  std::string out;
+  std::string written;
+  int64_t pictures = 0;
   json.each_item([&](JsonNode block) {
     block.each_member([&](JsonKey key, JsonNode member) {
-      if (key == "text") out.append(out.empty() ? "" : "\n").append(member.text());
+      if (key == "text") written.append(written.empty() ? "" : "\\n").append(member.word());
+      if (key == "source") pictures = text::fingerprint(std::to_string(pictures ^ print_of_picture(member)));
     });
   });
-  const int64_t print = text::fingerprint(out);
-  return {std::move(out), print};
+  const Value joined = Value::escaped(written);
+  return {joined.text(), text::fingerprint(written) ^ pictures};
 }
 
 void read_block(JsonNode json, Message& message, Line& line) {

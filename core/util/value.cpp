@@ -25,6 +25,15 @@ constexpr bool keeps_spares = true;
 constexpr size_t usual_size = 4;
 constexpr size_t largest_spare = 64;
 
+// With no early end, so that the compiler tests many bytes at once.
+bool has_unit_escape(std::string_view raw) {
+  uint8_t found = 0;
+  for (size_t i = 1; i < raw.size(); ++i)
+    found |=
+        static_cast<uint8_t>(static_cast<uint8_t>(raw[i - 1] == '\\') & static_cast<uint8_t>(raw[i] == 'u'));
+  return found != 0;
+}
+
 }  // namespace
 
 const Value Value::nothing;
@@ -87,9 +96,10 @@ void Value::unescape() const {
 }
 
 bool Value::contains(std::string_view part) const {
-  // Nobody escapes these, so a text that lacks them as it is written need not be read.
+  // Only \u can stand for these, so a text that has neither as it is written need not be read.
   const bool plain = std::ranges::all_of(part, [](char c) { return text::is_word(c) || c == '-'; });
-  if (escaped_size_ != 0 && plain && !text::contains({escaped_, escaped_size_}, part)) return false;
+  const std::string_view raw(escaped_, escaped_size_);
+  if (!raw.empty() && plain && !text::contains(raw, part) && !has_unit_escape(raw)) return false;
   return text::contains(text(), part);
 }
 

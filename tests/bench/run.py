@@ -158,7 +158,7 @@ def scans(bench: Bench, large: Transcript) -> None:
 
     def against_reference(work: str, paths: list[str], least: float = 6) -> None:
         # The system's Python may be built to run faster than the user's, so it is shown too.
-        for python in dict.fromkeys(map(os.path.realpath, (PYTHON, sys.executable))):
+        for python in dict.fromkeys(os.path.realpath(path) for path in (PYTHON, sys.executable)):
             reference = on_one_core(python, "-B", "-c", REFERENCE, str(CORPUS), *paths)
             bench.report(work, ratio(reference, on_one_core(*scan, *paths), 21), "x as fast", least=least)
             work, least = f"  against {sys.executable}", 0

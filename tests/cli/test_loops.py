@@ -7,6 +7,10 @@ def bash(command, result="same", error=False, **more):
     return "Bash", {"command": command, **more}, result, error
 
 
+def screenshot(data):
+    return "mcp__browser__shoot", {}, [{"type": "image", "source": {"type": "base64", "data": data}}], False
+
+
 def warnings(session, calls):
     """The number of the call after which each warning came."""
     found = []
@@ -25,8 +29,11 @@ def warnings(session, calls):
         ([bash(f"try {n}", ERROR, True) for n in range(8)], [3]),
         ([call for n in range(5) for call in (bash("test", ERROR, True), bash(f"fix {n}"))], [5]),
         ([bash("a")] * 3 + [bash("b")] * 3, [3, 6]),
+        ([bash("a", "x\ny"), bash("a", [{"type": "text", "text": text} for text in "xy"]), bash("a", "x\ny")], [3]),
+        ([bash("a", ""), bash("a", None), bash("a", [])], [3]),
+        ([screenshot(data) for data in ("AA", "AB", "AC", "AD", "AD", "AD")], [6]),
     ],
-    ids=["repeat", "two", "three", "error", "failed fixes", "two loops"],
+    ids=["repeat", "two", "three", "error", "failed fixes", "two loops", "shapes", "empty", "pictures"],
 )
 def test_a_loop_is_told_once_during_the_turn(session, calls, expected):
     assert warnings(session, calls) == expected

@@ -71,6 +71,9 @@ TEST_CASE("an escaped text is its plain text to every reader") {
     CAPTURE(part);
     CHECK(Value::escaped(written).contains(part) == text::contains(plain, part));
   }
+  CHECK(Value::escaped(R"(li\u006ee)").contains("line"));
+  CHECK_FALSE(Value::escaped(R"(a\nb)").contains("nb"));
+  CHECK_FALSE(Value::escaped(R"(a\nb)").contains("c"));
   CHECK(Value::escaped(R"(\q)").text() == R"(\q)");
 }
 

@@ -36,6 +36,7 @@ class View {
   int64_t integer() const { return detail::host().integer(value_); }
   double real() const { return detail::host().real(value_); }
   std::string_view text() const { return view(detail::host().text(value_)); }
+  // For a text. A list has has().
   bool contains(std::string_view part) const {
     return detail::host().contains(value_, part.data(), part.size()) != 0;
   }
