@@ -34,8 +34,7 @@ inline std::string message(View finding, View event, View session) {
 inline View figures(View fields) {
   const canary::Ref out = canary::table({});
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (fields.at(i).text().empty() && fields.at(i).size() == 0)
-      out.set(std::string(fields.key_at(i)).c_str(), fields.at(i));
+    if (fields.at(i).text().empty() && fields.at(i).size() == 0) out.set(fields.key_at(i), fields.at(i));
   }
   return out;
 }
