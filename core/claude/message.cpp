@@ -58,7 +58,8 @@ Result read_result(JsonNode json) {
   int64_t pictures = 0;
   json.each_item([&](JsonNode block) {
     block.each_member([&](JsonKey key, JsonNode member) {
-      if (key == "text") written.append(written.empty() ? "" : "\\n").append(member.word());
+      if (key == "text" && !written.empty()) written += "\\n";
+      if (key == "text") written += member.word();
       if (key == "source") pictures = text::fingerprint(std::to_string(pictures ^ print_of_picture(member)));
     });
   });
