@@ -40,10 +40,8 @@ struct Visit {
 
 // What a hook would have learnt at the start.
 void meet(Session& session, const Opening& opening) {
-  SessionState& state = session.state;
-  state.window_settings = claude::WindowSettings::read(paths::home(), state.project);
   if (opening.headless) return;
-  for (auto& event : claude::instruction_files(paths::home(), state.project, opening.time)) {
+  for (auto& event : claude::instruction_files(paths::home(), session.state.project, opening.time)) {
     session.instruct(std::move(event));
   }
 }
@@ -97,6 +95,7 @@ os::Work follow_transcript(const Change& change, const Casualties& casualties) {
     return {};
   }
   stored.transcript = change.transcript;
+  if (opening) stored.window_settings = claude::WindowSettings::read(paths::home(), stored.project);
 
   const auto visit = std::make_shared<Visit>(stored.project, casualties);
   const Mode mode{.can_instruct = stored.hooked && stored.can_instruct, .makes_moments = !stored.hooked};

@@ -60,6 +60,15 @@ def test_without_hooks_claude_md_arms_the_canary_and_the_budget_is_watched(home)
     assert codes(home) == ["prefix_missing", "budget_orange"]
 
 
+def test_the_window_follows_the_settings_before_any_reply(home):
+    (home.claude / "settings.json").write_text('{"autoCompactWindow": 150000}')
+    home.succeed("daemon", "start")
+    session = Session(home)
+    session.write_user("Hello.")
+    caught_up(session)
+    assert home.status()["sessions"][0]["window"] == 150_000
+
+
 def test_the_history_that_a_fork_copies_raises_no_alarm(home):
     home.succeed("daemon", "start")
     fork = Session(home)
