@@ -17,8 +17,7 @@ struct ScanObserver {
 
 struct Scanned {
   Value summary;  // the keys of `canary scan --json`, but for the findings
-  Value
-      about;  // with `on_event`, of its main agent: some facts, and what the detectors published as `status`
+  Value about;    // only with `on_event`: its main agent's facts, and the detectors' `status`
   std::vector<std::string> problems;
 };
 

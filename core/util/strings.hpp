@@ -17,10 +17,9 @@ std::string join(const Parts&... parts) {
 // A file as editors save it (UTF-8 or UTF-16, with or without a byte order mark) as plain UTF-8.
 std::string decode(std::string_view bytes);
 bool is_utf16(std::string_view bytes);
-
-// The columns that a terminal gives a character: two for East Asian scripts and emoji.
 std::string mended(std::string_view bytes);  // with U+FFFD for what is not UTF-8
 
+// The columns that a terminal gives a character: two for East Asian scripts and emoji.
 size_t width(char32_t code);
 
 // 124000 as "124,000".
