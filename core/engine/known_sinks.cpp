@@ -32,13 +32,16 @@ const Value* KnownSinks::find(const std::string& stamp) {
 }
 
 void KnownSinks::add(const std::string& stamp, const Value& about, const Value& options, const Value& table) {
-  Value& sink = stored_.field("sinks").field(stamp) = {};
+  // What the user wrote may be a password, and stays in the config.
+  Value defaults;
+  for (const auto& [key, value] : options) {
+    if (value.null() || value == table[key]) continue;
+    if (!table[key].null()) return;  // theirs, with defaults inside it
+    defaults.add(key, value);
+  }
+  Value& sink = stored_.field("sinks").field(stamp) = Value::table({{"defaults", defaults}});
   for (const auto& [key, value] : about) {
     if (key != "options" && key != "help") sink.field("about").add(key, value);
-  }
-  // What the user wrote may be a password, and stays in the config.
-  for (const auto& [key, value] : options) {
-    if (!value.null() && value != table[key]) sink.field("defaults").add(key, value);
   }
   stamps_.push_back(stamp);
   changed_ = true;

@@ -79,8 +79,11 @@ def test_a_known_sink_is_looked_at_again_when_it_changes(home, session, tmp_path
 
 
 def test_what_is_known_of_a_sink_holds_nothing_from_its_table(home, session):
-    home.configure('pipelines.rot.sinks = ["webhook"]\nsinks.webhook.url = "http://127.0.0.1:9/password"')
-    session.prompt("Go on.")
+    home.configure(
+        'pipelines.rot.sinks = ["webhook", "nested"]\nsinks.webhook.url = "http://127.0.0.1:9/password"\n'
+        'sinks.nested = {type = "@plugins/faulty_sink.so", servers.main.key = "password"}'
+    )
+    assert session.prompt("Go on.").user == ""
     known = (home.data / "sinks.json").read_text()
     assert '"webhook"' in known and "password" not in known
 
