@@ -73,6 +73,12 @@ std::optional<std::string> find_program(const std::string& name) {
   return std::nullopt;
 }
 
+std::string lasting_program() {
+  const std::string own = own_program();
+  const auto found = find_program(name_of(own));
+  return found && real_path(*found) == own ? *found : own;
+}
+
 Exit run(const Command& command) {
   Pipe in;
   Pipe out;

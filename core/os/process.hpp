@@ -25,6 +25,10 @@ struct Exit {
 
 std::optional<std::string> find_program(const std::string& name);
 
+// Our own program for others to run: by its link on the PATH if it has one, which outlasts a versioned
+// folder.
+std::string lasting_program();
+
 // Without a shell. Throws if the program cannot be started.
 Exit run(const Command& command);
 

@@ -121,3 +121,18 @@ def test_the_demo_shows_each_alarm_and_leaves_nothing(home):
     alarms = ["🟡", "miss 1 of 2", "🟠", "Critical", "🔴", "token is missing", "cause: injection", "received the handoff"]
     assert sorted(alarms, key=shown.index) == alarms
     assert [*home.claude.iterdir(), *(home.root / "tmp").iterdir(), *home.calls()] == []
+
+
+def test_hooks_follow_a_link_on_the_path_to_the_next_version(home):
+    old, new, link = home.root / "canary-1", home.root / "canary-2", home.bin / "canary"
+    shutil.copytree(PREFIX, old)
+    link.symlink_to(old / "bin/canary")
+    subprocess.run([link, "install", "--yes", "--statusline"], env=home.env, check=True, capture_output=True)
+    assert str(link) in subprocess.check_output([link, "daemon", "systemd-unit"], env=home.env, text=True)
+    old.rename(new)
+    link.unlink()
+    link.symlink_to(new / "bin/canary")
+    assert "No faults" in home.succeed("doctor")
+
+    home.succeed("install", "--yes")  # by another copy, which the link does not lead to
+    assert str(PREFIX) in ours(home.claude / "settings.json")[0]

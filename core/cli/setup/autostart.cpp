@@ -7,6 +7,7 @@
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
 #include "os/files.hpp"
+#include "os/process.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
@@ -24,7 +25,7 @@ std::string autostart_text(os::Manager manager) {
   }
   const Value fields =
       Value::table({{"label", service.label},
-                    {"arguments", os::service_arguments(manager, {os::own_program(), "daemon", "run"})},
+                    {"arguments", os::service_arguments(manager, {os::lasting_program(), "daemon", "run"})},
                     {"variables", variables}});
   return text::expand(
       built_in(manager == os::Manager::launchd ? "hooks/canary.plist.in" : "hooks/canary.service.in"),

@@ -6,6 +6,7 @@
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
 #include "config/paths.hpp"
+#include "os/process.hpp"
 
 namespace canary::cli {
 namespace {
@@ -16,7 +17,7 @@ using text::join;
 constexpr int64_t usual_compact_window = 400'000;
 
 std::string own_command(const char* subcommand) {
-  return join(text::shell_quote(os::own_program()), " ", subcommand);
+  return join(text::shell_quote(os::lasting_program()), " ", subcommand);
 }
 
 std::string compact_point(const claude::WindowSettings& settings, const char* model) {
