@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon.hpp"
+#include "cli/handoff.hpp"
 #include "cli/inspect.hpp"
 #include "cli/pin.hpp"
 #include "cli/setup/autostart.hpp"
@@ -126,6 +127,7 @@ class Doctor {
       fault(error.what());
     }
     if (const std::string damage = record_damage(); !damage.empty()) fault(damage);
+    for (const auto& damage : handoff_damage()) fault(damage);
     const std::string token = paths::home() + "/canary-token";
     std::error_code absent;
     if (os::file_info(token) && (fs::status(token, absent).permissions() &

@@ -1,4 +1,6 @@
 // Reads the handoff sink's files, and asks the sink for a new one.
+#include "cli/handoff.hpp"
+
 #include <filesystem>
 #include <map>
 
@@ -22,7 +24,8 @@ std::string folder_of(const std::string& id) {
 }
 
 Value record_of(const std::string& id) {
-  return load_stored(folder_of(id) + "/handoff.json", 1);
+  Value record = load_stored(folder_of(id) + "/handoff.json", 1);
+  return record["time"].null() ? Value() : std::move(record);
 }
 
 std::vector<std::string> newest_first() {
@@ -45,7 +48,9 @@ std::string choose_handoff(const std::string& given) {
   for (const auto& id : ids) {
     if (record_of(id)["project"].is(paths::project())) return id;
   }
-  throw std::runtime_error("this project has no handoff; `canary handoff list` shows those of all projects");
+  std::string none = "this project has no handoff; `canary handoff list` shows those of all projects";
+  for (const auto& damage : handoff_damage()) none += "\n" + damage;
+  throw std::runtime_error(none);
 }
 
 void list() {
@@ -63,6 +68,7 @@ void list() {
                         : join(id, os::local_time(time, "  %Y-%m-%d %H:%M  "),
                                offered ? "on offer " : "no more  ", reason, "  ", record["project"].text()));
   }
+  for (const auto& damage : handoff_damage()) print(damage);
 }
 
 std::string last_output(const std::string& transcript) {
@@ -96,6 +102,18 @@ void write(const std::string& id) {
 }
 
 }  // namespace
+
+std::vector<std::string> handoff_damage() {
+  std::vector<std::string> found;
+  for (const auto& id : newest_first()) {
+    const std::string path = folder_of(id) + "/handoff.json";
+    if (!os::file_info(path) || !record_of(id).null()) continue;
+    found.push_back(join(path, ":1: this is damaged, so its handoff is not offered. Read it with ",
+                         "`canary handoff show ", id, "`, then delete it with `canary handoff drop ", id,
+                         "`"));
+  }
+  return found;
+}
 
 int handoff(const std::string& action, const std::string& session_id) {
   if (action == "write") {

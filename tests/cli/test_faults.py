@@ -189,6 +189,19 @@ def test_damaged_pins_are_told_of_and_kept(home, session, damage):
     assert home.run("pin", "Another.").returncode == 1 and path.read_text() == damage
 
 
+@pytest.mark.parametrize("damage", ["", '{"version": 1, "offe', '{"version": 1}'])
+def test_a_damaged_record_of_a_handoff_is_told_of_and_its_note_is_kept(home, session, damage):
+    session.reply("Dropped.")
+    path = home.data / f"handoffs/{session.id}/handoff.json"
+    assert "handoff.json" not in home.run("doctor").stdout
+    path.write_text(damage)
+    assert f"FAULT  {path}:1: " in home.run("doctor").stdout
+    assert f"{path}:1: " in home.succeed("handoff") and f"{path}:1: " in home.run("handoff", "show").stderr
+    assert "Dropped." in home.succeed("handoff", "show", session.id)
+    home.succeed("handoff", "drop", session.id)
+    assert "handoff.json" not in home.run("doctor").stdout
+
+
 def test_an_empty_handoff_is_not_announced(home, session):
     session.reply("Dropped.")
     (home.data / f"handoffs/{session.id}/handoff.md").write_text("")
