@@ -1,11 +1,13 @@
 #include "cli/inspect.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "config/catalogue.hpp"
 #include "config/paths.hpp"
 #include "session/session.hpp"
 #include "util/json.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
@@ -19,11 +21,21 @@ void point_at_near_names(const std::string& path, Value& problems) {
   }
 }
 
+// Each starts with "file:line: ".
+std::vector<std::string> by_place(std::vector<std::string> problems) {
+  std::ranges::stable_sort(problems, {}, [](const std::string& problem) {
+    const Value place = first_match(R"(^(.*?):(\d+): )", problem);
+    const std::string& line = place.at(2).text();
+    return std::tuple(place.at(1).text(), line.size(), line);
+  });
+  return problems;
+}
+
 Value inspect(const std::string& file, const Casualties& casualties) {
   Config config = file.empty() ? Config::for_project(paths::project()) : Config::load(file);
   const Wiring wiring(config, Wiring::Scope::every_table, casualties);
   Value problems = Value::list();
-  for (const auto& problem : config.problems()) problems.push(problem);
+  for (const auto& problem : by_place(config.problems())) problems.push(problem);
   for (const auto& problem : catalogue_problems()) problems.push(problem);
 
   Session session({}, config, wiring, {.read_only = true});

@@ -102,3 +102,9 @@ def test_switching_off_a_misspelt_name_is_a_fault(home, key, meant):
 def test_a_table_without_a_name_is_an_error_like_any_other(home):
     path = home.configure("\n[: [")
     assert f"{path}:2: " in home.run("validate").stderr
+
+
+def test_validate_lists_problems_by_line(home):
+    path = home.configure("sinks.desktop.stile = 1\ndetectors.loops.tims = 1" + "\n" * 8 + "headles = true")
+    places = [line.split(": ")[0] for line in home.run("validate").stderr.splitlines()]
+    assert places == [f"{path}:{line}" for line in (1, 2, 10)]
