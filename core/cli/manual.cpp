@@ -18,12 +18,16 @@ std::string choices_of(const CLI::Option* option) {
              : text::replace(type.substr(open + 1, type.find('}') - open - 1), ",", " ");
 }
 
-// All that can follow a command, but for free text.
+bool takes_value(const CLI::Option* option) {
+  return !option->get_positional() && option->get_items_expected_min() > 0;
+}
+
+// All that can follow a command, but for free text and the values of options.
 std::string words_of(const CLI::App* command) {
   std::string words;
   for (const CLI::Option* option : command->get_options()) {
     for (const auto& name : option->get_lnames()) words += " --" + name;
-    if (!choices_of(option).empty()) words += " " + choices_of(option);
+    if (option->get_positional() && !choices_of(option).empty()) words += " " + choices_of(option);
   }
   return std::string(text::trim(words));
 }
@@ -39,22 +43,36 @@ std::string man_entry(const CLI::App* command) {
     std::string names = option->get_positional() ? option->get_name(true) : "";
     for (const auto& name : option->get_lnames()) names += join(names.empty() ? "--" : ", --", name);
     const std::string choices = text::replace(choices_of(option), " ", " | ");
-    if (!option->get_positional() && option->get_items_expected_min() > 0 && choices.empty())
-      names += " VALUE";
+    if (takes_value(option) && choices.empty()) names += " VALUE";
     out += join(".TP\n", roff(choices.empty() ? names : join(names, ": ", choices)),
                 roff(option->get_description()));
   }
   return out;
 }
 
-std::string entry(const CLI::App* command, const std::string& format) {
-  const std::string& name = command->get_name();
-  if (format == "man") return man_entry(command);
-  if (format != "fish") return join("    ", name, ") choices='", words_of(command), "' ;;\n");
-  return join("complete -c canary -f -n __fish_use_subcommand -a ", name, " -d ",
-              text::shell_quote(command->get_description()),
-              "\ncomplete -c canary -n '__fish_seen_subcommand_from ", name, "' -a '", words_of(command),
-              "'\n");
+// For bash and zsh: branches of a `case` on the command and the word before the cursor.
+std::string case_entry(const CLI::App* command) {
+  std::string out;
+  for (const CLI::Option* option : command->get_options()) {
+    if (!takes_value(option)) continue;
+    out += join("    '", command->get_name(), " ", option->get_name(), "') choices='", choices_of(option),
+                "' ;;\n");
+  }
+  return join(out, "    '", command->get_name(), " '*) choices='", words_of(command), "' ;;\n");
+}
+
+std::string fish_entry(const CLI::App* command) {
+  const std::string within = join("complete -c canary -n '__canary_in ", command->get_name(), "'");
+  std::string out = join("complete -c canary -f -n __fish_use_subcommand -a ", command->get_name(), " -d ",
+                         text::shell_quote(command->get_description()), "\n");
+  for (const CLI::Option* option : command->get_options()) {
+    std::string rule;
+    for (const auto& name : option->get_lnames()) rule += " -l " + name;
+    if (takes_value(option)) rule += " -r";
+    if (!choices_of(option).empty()) rule += join(" -f -a '", choices_of(option), "'");
+    if (!rule.empty()) out += join(within, rule, "\n");
+  }
+  return out;
 }
 
 }  // namespace
@@ -64,7 +82,9 @@ int print_manual(const CLI::App& app, const std::string& format) {
   std::string entries;
   for (const CLI::App* command : app.get_subcommands({})) {
     names += join(names.empty() ? "" : " ", command->get_name());
-    entries += entry(command, format);
+    entries += format == "man"    ? man_entry(command)
+               : format == "fish" ? fish_entry(command)
+                                  : case_entry(command);
   }
   entries.pop_back();
   const Value fields = Value::table({{"names", names}, {"entries", entries}, {"version", CANARY_VERSION}});
