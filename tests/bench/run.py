@@ -156,6 +156,13 @@ def scans(bench: Bench, large: Transcript) -> None:
 
         return trial
 
+    def cached_scan(transcript: Transcript) -> Trial:
+        def trial() -> float:
+            bench.time("/usr/bin/cksum", str(transcript.path))  # an idle file may have left the page cache
+            return on_one_core(*scan, str(transcript.path))()
+
+        return trial
+
     def against_reference(work: str, paths: list[str], least: float = 6) -> None:
         # The system's Python may be built to run faster than the user's, so it is shown too.
         for python in dict.fromkeys(os.path.realpath(path) for path in (PYTHON, sys.executable)):
@@ -185,7 +192,7 @@ def scans(bench: Bench, large: Transcript) -> None:
     )
     tenth = bench.session(LARGE // 10)
     bench.report("Peak memory of scan on a tenth of it", bench.megabytes("scan", "--json", str(tenth.path)), "MB")
-    growth = ratio(on_one_core(*scan, str(large.path)), on_one_core(*scan, str(tenth.path)), 3)
+    growth = ratio(cached_scan(large), cached_scan(tenth), 5)
     bench.report("scan of the large transcript", growth, "x that tenth", most=12)
 
 
