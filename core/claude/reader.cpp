@@ -91,6 +91,12 @@ void Cursor::move(const os::File& file, uint64_t to) {
   offset = to;
 }
 
+std::string encoding_fault(const os::File& file, const std::string& path) {
+  return text::is_utf16(file.read_at(0, 4))
+             ? path + ":1: this is UTF-16, and a transcript is UTF-8; convert it with iconv"
+             : "";
+}
+
 uint64_t find_last_prompt(const os::File& file) {
   uint64_t found = file.size();
   Reader reader(file, find_tail(file, 0, ""));

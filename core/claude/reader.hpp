@@ -65,6 +65,9 @@ struct Cursor {
   }
 };
 
+// Why no line of this transcript can be read, with the fix; else "".
+std::string encoding_fault(const os::File& file, const std::string& path);
+
 // Where the person's last prompt starts, if it is near the end; else the end.
 uint64_t find_last_prompt(const os::File& file);
 

@@ -30,9 +30,7 @@ Scanned scan_transcript(const std::string& path, const Config& config, const Wir
                         const claude::WindowSettings& settings, const ScanObserver& observer) {
   const auto file = os::File::open(path);
   if (!file) throw std::runtime_error("cannot read " + path + ": there is no such file");
-  if (text::is_utf16(file->read_at(0, 4))) {
-    throw std::runtime_error(path + ":1: this is UTF-16, and a transcript is UTF-8; convert it with iconv");
-  }
+  if (const auto fault = claude::encoding_fault(*file, path); !fault.empty()) throw std::runtime_error(fault);
 
   Counts counts;
   std::map<std::string, Session, std::less<>> agents;

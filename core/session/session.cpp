@@ -115,7 +115,11 @@ void Session::catch_up(uint64_t history_end) {
   if (!file) return;
   if (!state.cursor.fits(*file)) start_over();
 
-  if (!state.following) history_end = all_history;
+  if (!state.following) {
+    history_end = all_history;
+    if (const auto fault = claude::encoding_fault(*file, state.transcript); !fault.empty())
+      state.outbox.put("user", "canary: " + fault);
+  }
   uint64_t offset = state.cursor.offset;
   if (offset < history_end) offset = read_history(*file, offset, history_end);
   const os::Deadline deadline(reading_limit);

@@ -60,6 +60,15 @@ def test_transcript(home, form):
         ]
 
 
+@forms
+def test_a_resumed_transcript(home, form):
+    session = Session(home)
+    session.write_turn("Done.", tokens=5000)
+    session.transcript.write_bytes(FORMS[form](session.transcript.read_text()))
+    said = session.start("resume").user + session.hook("UserPromptSubmit", prompt="Go on.").user
+    assert said.count(f"{session.transcript}:1: this is UTF-16") == 1 if "UTF-16" in form else said == ""
+
+
 @pytest.mark.parametrize(
     "toml, meant",
     [
