@@ -64,9 +64,11 @@ class CommandLine {
     wire->add_option("--mode", setup_.mode,
                      "What watches: hooks in the session, the daemon with autostart, or both")
         ->check(CLI::IsMember({"hooks", "daemon", "both"}));
-    wire->add_option("--pattern", setup_.pattern, "What every reply must match, such as ^///");
+    const auto filled = [](const std::string& value) { return value.empty() ? "give it a value" : ""; };
+    wire->add_option("--pattern", setup_.pattern, "What every reply must match, such as ^///")->check(filled);
     wire->add_option("--auto-compact", setup_.auto_compact,
-                     "Compact at this percent of the window, or \"default\"");
+                     "Compact at this percent of the window, or \"default\"")
+        ->check(filled);
     yes_or_no(wire, "--instruction,!--no-instruction", setup_.instruction,
               "Add the pattern's rule to CLAUDE.md");
     yes_or_no(wire, "--statusline,!--no-statusline", setup_.statusline,

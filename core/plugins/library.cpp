@@ -63,6 +63,12 @@ std::string type_name(const std::string& path) {
   return stem.ends_with(".sink") ? os::stem_of(stem) : stem;
 }
 
+void require_bundled_plugins() {
+  if (os::file_info(paths::bundled_plugins())) return;
+  throw std::runtime_error(join("canary's plugins are not at ", paths::bundled_plugins(),
+                                "; keep the program's bin and lib folders together, and link to it"));
+}
+
 std::string find_plugin(const std::string& type, const std::string& base_folder, bool sink) {
   if (text::contains(type, "/") || type.ends_with(".so")) {
     const std::string path = type.starts_with("~/")  ? os::home_folder() + type.substr(1)
@@ -76,6 +82,7 @@ std::string find_plugin(const std::string& type, const std::string& base_folder,
     if (std::string path = join(folder, "/", type, ".sink.so"); sink && os::file_info(path)) return path;
     if (std::string path = join(folder, "/", type, ".so"); os::file_info(path)) return path;
   }
+  require_bundled_plugins();
   const Value names = installed_names();
   const std::string hint = suggest(type, names);
   throw std::runtime_error(join("there is no plugin named \"", type, "\"; ",

@@ -17,6 +17,9 @@ struct Plugin {
 // A sink that shares its name with a detector is <name>.sink.so. Throws an error that says how to mend it.
 std::string find_plugin(const std::string& type, const std::string& base_folder, bool sink = false);
 
+// Throws if the program has been parted from its plugins.
+void require_bundled_plugins();
+
 // The files that can be asked for by name, and that name.
 std::vector<std::string> installed_plugins();
 std::string type_name(const std::string& path);

@@ -57,6 +57,14 @@ def test_the_installed_command_runs_from_a_moved_prefix_with_an_awkward_name(hom
     assert not (home.claude / "settings.json").exists()
 
 
+def test_a_program_copied_without_its_plugins_says_so_and_installs_nothing(home):
+    alone = shutil.copy(PREFIX / "bin/canary", home.project)
+    for command in (["install", "--yes"], ["doctor"]):
+        done = subprocess.run([alone, *command], env=home.env, capture_output=True, text=True)
+        assert done.returncode == 1 and "bin and lib folders together" in done.stdout + done.stderr
+    assert not (home.claude / "settings.json").exists()
+
+
 def test_it_writes_through_a_link_and_keeps_the_mode(home):
     target = home.root / "dotfiles.json"
     target.write_text("{}")

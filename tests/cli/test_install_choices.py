@@ -1,5 +1,6 @@
 """The installer's questions, and the move from the tools that canary replaces."""
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -59,9 +60,25 @@ def test_the_questions(home):
     assert (home.claude / "CLAUDE.md").read_text() == "## Canary Instruction\nEvery response must start with >>>\n"
     assert list(settings(home)) == ["hooks", "env", "autoCompactWindow", "statusLine"]
 
-    home.succeed("install", "--yes", "--pattern", "^!!", "--auto-compact", "default", "--no-statusline")
+    shown = home.succeed("install", "--yes", "--pattern", "^!!", "--auto-compact", "default", "--no-statusline")
+    assert "Replace the canary instruction" in shown
     assert (home.claude / "CLAUDE.md").read_text().endswith("Instruction\nEvery response must start with !!\n")
     assert list(settings(home)) == ["hooks"]
+
+
+@pytest.mark.parametrize("flag", ["--pattern", "--auto-compact", "--mode"])
+def test_an_empty_value_is_refused(home, flag):
+    done = home.run("install", "--yes", flag, "")
+    assert done.returncode == 2 and f"{flag}: " in done.stderr and not (home.claude / "settings.json").exists()
+
+
+def test_the_advice_for_doing_without_the_token_works_at_the_end_of_a_config(home):
+    shown = home.succeed("install", "--yes", "--pattern", "^>>>")
+    key, table, path = re.search(r"To do without, set (.+) under (\S+) in (.+)", shown).groups()
+    with open(path, "a") as file:
+        file.write(f"{table}\n{key}\n")
+    home.succeed("validate")
+    assert "token" not in Session(home).start().model
 
 
 def test_what_the_user_changed_since_stays(home):

@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
+#include "plugins/library.hpp"
 #include "util/pattern.hpp"
 
 namespace canary::cli {
@@ -84,6 +85,7 @@ void plan_all(Plan& plan, const SetupOptions& options) {
 }  // namespace
 
 int install(SetupOptions options) {
+  require_bundled_plugins();
   if (const auto fault = pattern_fault(options.pattern); !fault.empty())
     throw std::runtime_error("--pattern is not a valid pattern: " + fault);
   if (const auto fault = threshold_fault(options.auto_compact);
@@ -113,8 +115,8 @@ int install(SetupOptions options) {
   print("Installed. Start Claude Code as usual; canary is silent until something is wrong.");
   print(current_mode(plan) == "daemon"
             ? "The daemon alone checks replies only once CLAUDE.md has the instruction (--instruction)."
-            : join("Replies will end in your secret token. To do without, put `pipelines.integrity.enabled = "
-                   "false` in ",
+            : join("Replies will end in your secret token. To do without, set enabled = false under "
+                   "[pipelines.integrity] in ",
                    plan.config.path));
   return 0;
 }

@@ -79,8 +79,10 @@ void plan_instruction(Plan& plan, bool wanted) {
   if (wanted && text::contains(added, memory.fitted("\n" + rule + "\n")) &&
       text::contains(memory.text, added))
     return;
+  const bool replacing = !added.empty() && text::contains(memory.text, added);
+  const char* change = replacing ? "Replace the canary instruction in " : "Add to ";
   plan.step(
-      wanted ? join("Add to ", memory.path, ": ", rule) : "Take the canary instruction out of " + memory.path,
+      wanted ? join(change, memory.path, ": ", rule) : "Take the canary instruction out of " + memory.path,
       [&] {
         if (const size_t at = memory.text.rfind(added); at != std::string::npos)
           memory.text.erase(at, added.size());
