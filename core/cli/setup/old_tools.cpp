@@ -14,8 +14,6 @@ namespace {
 
 using text::join;
 
-constexpr const char* prefix_table = "detectors.prefix_canary";
-
 std::string word(std::string_view text) {
   return text::lower(text::trim(text));
 }

@@ -12,6 +12,8 @@ bool is_old_hook(const std::string& command);
 bool is_old_status_line(const std::string& command);
 std::vector<std::string> old_plugins(const Value& settings);  // those that are enabled
 
+inline constexpr const char* prefix_table = "detectors.prefix_canary";
+
 struct Setting {
   std::string table;
   std::string key;

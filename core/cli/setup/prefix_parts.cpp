@@ -13,8 +13,6 @@ namespace {
 
 using text::join;
 
-constexpr const char* prefix_table = "detectors.prefix_canary";
-
 Value current_option(const Plan& plan, const char* key) {
   Value value;
   try {
@@ -76,11 +74,9 @@ void plan_instruction(Plan& plan, bool wanted) {
   TextFile& memory = plan.memory;
   const std::string rule = wanted ? current_instruction(plan) : "";
   const std::string added = plan.record["instruction"].text();
-  if (wanted && text::contains(added, memory.fitted("\n" + rule + "\n")) &&
-      text::contains(memory.text, added))
-    return;
-  const bool replacing = !added.empty() && text::contains(memory.text, added);
-  const char* change = replacing ? "Replace the canary instruction in " : "Add to ";
+  const bool still_there = !added.empty() && text::contains(memory.text, added);
+  if (wanted && still_there && text::contains(added, memory.fitted("\n" + rule + "\n"))) return;
+  const char* change = still_there ? "Replace the canary instruction in " : "Add to ";
   plan.step(
       wanted ? join(change, memory.path, ": ", rule) : "Take the canary instruction out of " + memory.path,
       [&] {
