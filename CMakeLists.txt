@@ -1,12 +1,11 @@
-cmake_minimum_required(VERSION 3.20)
-project(canary VERSION 0.1.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 3.22)
+project(canary VERSION 0.2.0 LANGUAGES C CXX)
 
 option(CANARY_TESTS "Build the tests" OFF)
 option(CANARY_WERROR "Treat compiler warnings as errors" ${CANARY_TESTS})
 option(CANARY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-
 option(CANARY_FUZZ "Build the fuzzers; needs Clang" OFF)
-option(CANARY_STATIC "Link the C++ runtime in, which makes each start much quicker" OFF)
+option(CANARY_STATIC "Link every library in, so that the program needs only the system's own" OFF)
 set(CANARY_SIMDJSON_SOURCE "" CACHE PATH "A folder with simdjson.h and simdjson.cpp, to link in place of the system's")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,6 +21,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(CANARY_TESTS)  # quicker to build
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
+
+if(NOT APPLE)
+  add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
+endif()
+
+# It comes before the warning flags, which are not meant for other people's code.
+include(cmake/libraries.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -50,12 +56,17 @@ if(CANARY_FUZZ)
 endif()
 
 if(NOT APPLE)
-  add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
   # Fewer pages to map and to touch, for a program that runs for milliseconds.
   add_link_options(LINKER:--gc-sections,--as-needed,-O1,-z,noseparate-code)
-  if(CANARY_STATIC)
-    add_link_options(-static-libstdc++ -static-libgcc)
-  endif()
+endif()
+if(CANARY_STATIC AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT APPLE)
+  # It makes each start much quicker. Some systems have the static runtime only in a package of its own.
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static-libstdc++ HAS_STATIC_RUNTIME)
+  set(static_runtime ${HAS_STATIC_RUNTIME})
+endif()
+if(static_runtime)
+  add_link_options(-static-libstdc++ -static-libgcc)
 endif()
 
 # All that a plugin may include. Ours are built as a user's are.
@@ -71,7 +82,7 @@ function(add_plugins folder)
   foreach(source IN LISTS ARGN)
     get_filename_component(name ${source} NAME_WLE)
     canary_add_plugin(${name} ${source})
-    if(CANARY_STATIC)
+    if(static_runtime)
       target_link_libraries(${name} PRIVATE small_runtime)
       target_link_options(${name} PRIVATE LINKER:-z,norelro)  # a page and a system call less for each load
     endif()
@@ -90,12 +101,12 @@ foreach(source IN LISTS plugins)
 endforeach()
 install(FILES config/canary.toml config/canary.schema.json DESTINATION share/canary)
 
-install(FILES LICENSE README.md DESTINATION share/doc/canary)
+install(FILES LICENSE THIRD-PARTY.txt README.md DESTINATION share/doc/canary)
 install(DIRECTORY docs DESTINATION share/doc/canary)
 # What the docs link to.
 install(DIRECTORY config DESTINATION share/doc/canary FILES_MATCHING PATTERN *.toml PATTERN *.schema.json PATTERN templates EXCLUDE)
 install(DIRECTORY core/include DESTINATION share/doc/canary/core)
-include(core/package/pack.cmake)
+include(cmake/pack.cmake)
 
 if(CANARY_TESTS)
   enable_testing()

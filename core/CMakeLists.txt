@@ -1,21 +1,4 @@
 find_package(Threads REQUIRED)
-if(CANARY_SIMDJSON_SOURCE)
-  add_library(simdjson STATIC ${CANARY_SIMDJSON_SOURCE}/simdjson.cpp)
-  add_library(simdjson::simdjson ALIAS simdjson)
-  target_include_directories(simdjson SYSTEM PUBLIC ${CANARY_SIMDJSON_SOURCE})
-  target_compile_options(simdjson PRIVATE -w)
-else()
-  find_package(simdjson CONFIG REQUIRED)
-endif()
-find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
-find_path(PCRE2_INCLUDE pcre2.h REQUIRED)
-
-# These are used as headers only: their CMake targets would add shared libraries to every start.
-find_path(BOOST_INCLUDE boost/dll/shared_library.hpp REQUIRED)
-find_path(TOML_INCLUDE toml++/toml.h REQUIRED)
-find_path(SPDLOG_INCLUDE spdlog/spdlog.h REQUIRED)
-find_path(FMT_INCLUDE fmt/format.h REQUIRED)
-find_path(CLI11_INCLUDE CLI/CLI.hpp REQUIRED)
 
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/config/*.toml ${PROJECT_SOURCE_DIR}/config/top_level.json
@@ -35,17 +18,13 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/package/small_runtime.cpp$")
 add_library(canary_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_include_directories(canary_core PUBLIC .)
-target_include_directories(canary_core SYSTEM PRIVATE ${BOOST_INCLUDE}
-                           ${PCRE2_INCLUDE} ${TOML_INCLUDE} ${SPDLOG_INCLUDE} ${FMT_INCLUDE} ${CLI11_INCLUDE})
-target_compile_definitions(canary_core PRIVATE CANARY_VERSION="${PROJECT_VERSION}" BOOST_DLL_USE_STD_FS
-                           SPDLOG_FMT_EXTERNAL FMT_HEADER_ONLY TOML_ENABLE_FORMATTERS=0)
-target_link_libraries(canary_core PUBLIC canary_sdk
-                      PRIVATE Threads::Threads simdjson::simdjson ${PCRE2_LIBRARY} ${CMAKE_DL_LIBS})
+target_compile_definitions(canary_core PRIVATE CANARY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(canary_core PUBLIC canary_sdk PRIVATE libraries Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(canary main.cpp)
 target_link_libraries(canary PRIVATE canary_core)
 find_library(MATHS_LIBRARY libm.a)
-if(CANARY_STATIC AND MATHS_LIBRARY)  # else libm.so is loaded at every start, for code that the linker drops
+if(static_runtime AND MATHS_LIBRARY)  # else libm.so is loaded at every start, for code that the linker drops
   target_link_libraries(canary PRIVATE -l:libstdc++.a ${MATHS_LIBRARY})
 endif()
 set_target_properties(canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
@@ -58,10 +37,10 @@ install(DIRECTORY include/canary DESTINATION include)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(canaryConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(DIRECTORY package/ DESTINATION lib/cmake/canary PATTERN pack.cmake EXCLUDE PATTERN small_runtime.cpp EXCLUDE)
+install(DIRECTORY package/ DESTINATION lib/cmake/canary PATTERN small_runtime.cpp EXCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/canaryConfigVersion.cmake DESTINATION lib/cmake/canary)
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   function(install_manual format folder name)
     add_custom_command(OUTPUT ${name} COMMAND canary manual ${format} > ${name} DEPENDS canary VERBATIM)
     add_custom_target(manual_${format} ALL DEPENDS ${name})

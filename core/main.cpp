@@ -4,9 +4,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "config/program.hpp"
 
 int main(int argc, char** argv) {
   const std::vector<std::string_view> words(argv + std::min(argc, 1), argv + argc);
+  const auto hold = canary::program::hold();
   // No parser stands before these two: an exit status of 2 for a stray argument would block every prompt.
   if (!words.empty() && words.back() != "--help") {
     // The client waits for a hook's end, and it has nothing to flush or tidy.

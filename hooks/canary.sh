@@ -1,10 +1,19 @@
 #!/bin/sh
-# The Claude Code plugin runs canary through this, since a plugin cannot carry a compiled program.
+# The Claude Code plugin runs canary through this. The npm package brings the program; a clone needs it installed.
+root=${0%/hooks/*}
+for program in "$root"/node_modules/*/bin/canary "$HOME/.local/libexec/canary/current/bin/canary"; do
+  [ -x "$program" ] && exec "$program" "$@"
+done
 for program in "$(command -v canary)" "$HOME/.local/bin/canary" /usr/local/bin/canary /opt/homebrew/bin/canary; do
   [ -x "$program" ] && exec "$program" "$@"
 done
 
-advice="The canary program is not installed, so nothing is being checked. To get it, run: ${0%/hooks/*}/scripts/install"
+if [ -e "$root/package.json" ]; then
+  remedy="npm brought none for this system. Install the plugin again, or run scripts/install in a clone of canary."
+else
+  remedy="To get it, run: $root/scripts/install"
+fi
+advice="The canary program is not installed, so nothing is being checked. $remedy"
 if [ "$1" != hook ]; then
   printf '%s\n' "$advice"
   exit 0

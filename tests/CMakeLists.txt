@@ -1,5 +1,4 @@
 set(CANARY_CLIENT "" CACHE FILEPATH "The Claude Code program for the client tests (scripts/fetch-client)")
-find_package(Catch2 CONFIG REQUIRED)
 find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin /usr/local/bin /opt/homebrew/bin NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
@@ -29,11 +28,12 @@ endforeach()
 # No test can reach the real home, desktop or Claude configuration.
 set(home ${PROJECT_BINARY_DIR}/test-home)
 set(stage "${PROJECT_BINARY_DIR}/staged install")
+find_program(NPM npm)  # It may be in the user's home, where the tests' PATH does not lead.
 file(MAKE_DIRECTORY ${home})
 set(emptied env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 HOME=${home} CLAUDE_CONFIG_DIR=${home}/.claude
             PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} "CANARY_PREFIX=${stage}"
             TEST_PLUGINS=${PROJECT_BINARY_DIR}/test-plugins CLAUDE_BIN=${CANARY_CLIENT}
-            TEST_TOOLS=${PROJECT_SOURCE_DIR}/build/tools)
+            TEST_TOOLS=${PROJECT_SOURCE_DIR}/build/tools TEST_NPM=${NPM})
 
 add_test(NAME unit COMMAND ${emptied} $<TARGET_FILE:unit_tests>)
 add_test(NAME stage COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${stage})
@@ -49,5 +49,7 @@ add_suite(cli)
 add_suite(sdk)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_suite(desktop)
+endif()
+if(CANARY_CLIENT)
   add_suite(client python3 -m rig)
 endif()

@@ -1,5 +1,7 @@
 #include "claude/settings.hpp"
 
+#include <algorithm>
+
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "util/json.hpp"
@@ -25,6 +27,14 @@ void add_hooks(const Value& events, Value& commands) {
   }
 }
 
+bool holds_agents_file(const std::string& folder, int depth) {
+  if (os::file_info(folder + "/AGENTS.md") || os::file_info(folder + "/.claude/AGENTS.md")) return true;
+  return depth > 0 && std::ranges::any_of(os::list_folder(folder), [&](const std::string& path) {
+           const std::string name = os::name_of(path);
+           return !name.starts_with('.') && name != "node_modules" && holds_agents_file(path, depth - 1);
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> settings_files(const std::string& home, const std::string& project) {
@@ -36,10 +46,14 @@ std::vector<std::string> settings_files(const std::string& home, const std::stri
   return files;
 }
 
+Value read_settings(const std::string& file) {
+  return parse_json(text_if_readable(file)).value_or(Value());
+}
+
 Value effective_settings(const std::string& home, const std::string& project) {
   Value merged;
   for (const auto& file : settings_files(home, project)) {
-    for (const auto& [key, value] : parse_json(text_if_readable(file)).value_or(Value())) {
+    for (const auto& [key, value] : read_settings(file)) {
       if (key == "env" || key == "enabledPlugins") {
         for (const auto& [name, member] : value) merged.field(key).field(name) = member;
       } else if (key == "hooks") {
@@ -59,12 +73,19 @@ bool has_canary_plugin(const Value& settings) {
   return false;
 }
 
+bool has_agents_file(const std::string& project) {
+  for (std::string folder = project; folder.size() > 1; folder = os::parent_of(folder)) {
+    if (holds_agents_file(folder, 0)) return true;
+  }
+  return holds_agents_file(project, 4);
+}
+
 std::vector<Value> instruction_files(const std::string& home, const std::string& project, int64_t started) {
   if (!os::variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS").empty()) return {};
   std::vector<std::string> paths{home + "/CLAUDE.md"};
   for (std::string folder = project; folder.size() > 1 && folder.starts_with('/');
        folder = os::parent_of(folder)) {
-    for (const char* name : {"/CLAUDE.md", "/CLAUDE.local.md", "/.claude/CLAUDE.md"}) {
+    for (const char* name : {"/CLAUDE.md", "/CLAUDE.local.md", "/.claude/CLAUDE.md", own_rule_file}) {
       if (folder + name != paths.front()) paths.push_back(folder + name);
     }
   }

@@ -136,6 +136,10 @@ void SettingsFile::unset(const Value& note) {
   document_.erase(note["made_parent"].flag() && document_.at(*table).size() == 1 ? *table : *path);
 }
 
+void SettingsFile::remove(const std::string& key) {
+  if (const auto path = document_.find({}, key)) document_.erase(*path);
+}
+
 Value SettingsFile::empty_containers() const {
   Value names = Value::list();
   if (root()["hooks"].is_table() && root()["hooks"].size() == 0) names.push("hooks");

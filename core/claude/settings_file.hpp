@@ -27,6 +27,8 @@ class SettingsFile {
   // Unless the user has changed the value since.
   void unset(const Value& note);
 
+  void remove(const std::string& key);  // from the top
+
   // Removes the hooks whose command `matches`, and the containers that this empties unless `keep` names
   // them ("hooks", or an event). Gives how many there were.
   int unwire(const std::function<bool(const std::string&)>& matches, const Value& keep);

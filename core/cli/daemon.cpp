@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/daemon_program.hpp"
 #include "cli/prune.hpp"
 #include "cli/setup/autostart.hpp"
 #include "config/paths.hpp"
@@ -38,9 +39,11 @@ std::string visit(const Change& change) {
 // Comes back only if another process is the daemon.
 void keep_watch(bool aloud) {
   const Config config = Config::load();
-  Watcher watcher(config);
+  const DaemonProgram program;
+  Watcher watcher(config, program.unjudged_since());
   const os::Descriptor identity = os::become_daemon(lock_path());
   if (!identity) return;
+  program.announce();
   const std::string greeting =
       join("watching ", paths::transcripts(), watcher.has_events() ? " with file events" : " by polling");
   write_log(paths::log(), {greeting});
@@ -50,12 +53,16 @@ void keep_watch(bool aloud) {
     print("canary is " + greeting + ". Ctrl-C ends it.");
   }
 
+  using Words = std::vector<std::string>;
+  const Words command = aloud ? Words{"watch"} : Words{"daemon", "run"};
   for (os::Milliseconds next_pruning = 0;; os::reap_children()) {
     if (os::uptime() >= next_pruning) {
       prune();
       next_pruning = os::uptime() + prune_interval;
     }
-    for (const Change& change : watcher.next()) {
+    const auto changes = watcher.next();
+    program.follow_upgrade(command, watcher.unjudged_since());
+    for (const Change& change : changes) {
       const std::string lines = visit(change);
       if (aloud && !lines.empty()) print(text::trim(lines));
     }
@@ -72,11 +79,11 @@ bool stop_daemon() {
   return os::stop_daemon(lock_path());
 }
 
-int start_daemon() {
+int start_daemon(const std::string& program) {
   // Here a failure still has someone to tell.
   os::open_to_append(lock_path());
   os::make_folder(paths::transcripts());
-  os::detach([] { keep_watch(false); });
+  os::detach([&] { os::replace_process({program, "daemon", "run"}); });
   for (const os::Deadline deadline(20'000); !deadline.passed(); os::sleep(5)) {
     if (const auto pid = daemon_pid()) return *pid;
   }
@@ -94,8 +101,8 @@ int daemon(const std::string& action) {
     return 0;
   }
   if (action == "systemd-unit" || action == "launchd-plist") {
-    print(
-        text::trim(autostart_text(action == "launchd-plist" ? os::Manager::launchd : os::Manager::systemd)));
+    print(text::trim(autostart_text(action == "launchd-plist" ? os::Manager::launchd : os::Manager::systemd,
+                                    program::lasting_path())));
     return 0;
   }
   if (action == "stop" || action == "restart")
@@ -109,7 +116,8 @@ int daemon(const std::string& action) {
     print("The daemon is not running. Start it with `canary daemon start`.");
     return 3;
   }
-  print(join("The daemon has started (pid ", std::to_string(start_daemon()), "). Its log is ", paths::log()));
+  print(join("The daemon has started (pid ", std::to_string(start_daemon(program::lasting_path())),
+             "). Its log is ", paths::log()));
   return 0;
 }
 

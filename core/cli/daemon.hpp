@@ -2,11 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 namespace canary::cli {
 
 std::optional<int> daemon_pid();
-bool stop_daemon();  // false if it was not running
-int start_daemon();  // gives its pid, once it watches
+bool stop_daemon();                            // false if it was not running
+int start_daemon(const std::string& program);  // gives its pid, once it watches
 
 }  // namespace canary::cli

@@ -54,17 +54,22 @@ class CommandLine {
     };
     for (auto* either : {wire, unwire}) {
       either->add_flag("-y,--yes", setup_.yes, "Ask nothing");
-      auto* here = either->add_flag_callback(
-          "--project", [this] { setup_.project = true; }, "For the project in this folder");
-      either->add_flag_callback(
-                "--global", [this] { setup_.project = false; }, "For all projects")
-          ->excludes(here);
+      const auto scope = [&](const char* name, Scope chosen, const char* help) {
+        return either->add_flag_callback(name, [this, chosen] { setup_.scope = chosen; }, help);
+      };
+      auto* project = scope("--project", Scope::project, "For this folder's project, in its settings.json");
+      auto* local = scope("--local", Scope::local, "For this folder's project, in its settings.local.json");
+      scope("--global", Scope::global, "For all projects")->excludes(project, local);
+      local->excludes(project);
       either->add_flag("--dry-run", setup_.dry_run, "Show what would change, and change nothing");
     }
     wire->add_option("--mode", setup_.mode,
                      "What watches: hooks in the session, the daemon with autostart, or both")
         ->check(CLI::IsMember({"hooks", "daemon", "both"}));
     const auto filled = [](const std::string& value) { return value.empty() ? "give it a value" : ""; };
+    wire->add_option("--prefix", setup_.prefix,
+                     "Copy the program under this folder, such as ~/.local, and wire the copy")
+        ->check(filled);
     wire->add_option("--pattern", setup_.pattern, "What every reply must match, such as ^///")->check(filled);
     wire->add_option("--auto-compact", setup_.auto_compact,
                      "Compact at this percent of the window, or \"default\"")
@@ -75,7 +80,8 @@ class CommandLine {
               "Show the bird, below any status line you have");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the tools that canary replaces");
-    unwire->add_flag("--purge", setup_.purge, "Also delete the token, state, logs, pins and handoffs");
+    unwire->add_flag("--purge", setup_.purge,
+                     "Also delete the token, state, logs, pins, handoffs and the copy of the program");
 
     add("manual", "Print the man page, or the completions for a shell",
         [this] { return print_manual(app_, word_); })

@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon.hpp"
+#include "cli/daemon_program.hpp"
 #include "cli/handoff.hpp"
 #include "cli/inspect.hpp"
 #include "cli/pin.hpp"
@@ -62,6 +63,12 @@ class Doctor {
     fault(join(what, " runs ", program, ", which is not there; run `canary install`"));
   }
 
+  void check_daemon(int pid) {
+    const std::string lost = lost_daemon_program(pid);
+    if (lost.empty()) return good(join("daemon: running (pid ", std::to_string(pid), ")"));
+    fault(join("the daemon checks nothing, since ", lost, " or its plugins are gone; run `canary install`"));
+  }
+
   void wiring() {
     Value missing = Value::list();
     std::set<std::string> programs;
@@ -82,7 +89,7 @@ class Doctor {
     }
     for (const auto& program : programs) check_program(program, "the hook");
     if (plugin) good("the Claude Code plugin is enabled");
-    if (daemon) good(join("daemon: running (pid ", std::to_string(*daemon), ")"));
+    if (daemon) check_daemon(*daemon);
     if (!daemon && has_autostart())
       fault("the daemon is set to start at login but is not running; run `canary daemon start`");
     if (!hook && !plugin && !daemon) fault("nothing watches your sessions; run `canary install`");

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
+#include "config/program.hpp"
 #include "os/files.hpp"
 #include "util/json.hpp"
 #include "util/pattern.hpp"
@@ -19,7 +20,7 @@ int create(const std::string& role, const std::string& name) {
 
   const Value fields =
       Value::table({{"name", name},
-                    {"prefix", paths::prefix()},
+                    {"prefix", program::lasting_folder()},
                     {"config", paths::config()},
                     {"library", to_json(join(os::real_path(name), "/build/", name, ".so"))}});
   const auto filled = [&](const char* file) {

@@ -1,5 +1,6 @@
 #include "config/paths.hpp"
 
+#include "config/program.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
@@ -11,7 +12,11 @@ std::string home() {
 }
 
 std::string data() {
-  return home() + "/canary";
+  return data(home());
+}
+
+std::string data(const std::string& home) {
+  return home + "/canary";
 }
 
 std::string config() {
@@ -48,17 +53,19 @@ std::string user_plugins() {
   return data() + "/plugins";
 }
 
-std::string prefix() {
-  static const std::string folder = os::parent_of(os::parent_of(os::own_program()));
-  return folder;
+std::string bundled_plugins(const std::string& program_folder) {
+  return program_folder + "/lib/canary";
 }
 
 std::string bundled_plugins() {
-  return prefix() + "/lib/canary";
+  return bundled_plugins(program::folder());
 }
 
 std::vector<std::string> plugin_folders() {
   std::vector<std::string> folders{user_plugins(), bundled_plugins()};
+  // Plugins that others installed under the same prefix outlast every version.
+  if (const std::string prefix = program::copied_under(); !prefix.empty())
+    folders.push_back(bundled_plugins(prefix));
   // A relative one would load whatever the current project ships.
   if (const std::string own = os::variable("CANARY_PLUGIN_PATH"); own.starts_with('/'))
     folders.insert(folders.begin(), own);

@@ -93,6 +93,8 @@ const Instance* Wiring::instance(const std::string& role, const std::string& nam
   try {
     made = create(role, name, written_at);
   } catch (const std::runtime_error& error) {
+    if (role == "detector" && dynamic_cast<const MissingPlugin*>(&error) != nullptr)
+      missing_detectors_.push_back(listed_at);
     const std::string hint = tables[name].null() && !files_.contains(key) ? suggest(name, tables) : "";
     config_.complain(written_at,
                      hint.ends_with('?') ? join("there is no ", role, " \"", name, "\"; ", hint)

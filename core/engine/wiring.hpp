@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "config/config.hpp"
+#include "config/program.hpp"
 #include "engine/known_sinks.hpp"
 #include "engine/set_aside.hpp"
 #include "plugins/library.hpp"
@@ -43,6 +44,9 @@ class Wiring {
   const std::vector<Pipeline>& pipelines() const { return pipelines_; }  // in name order
   const std::deque<Instance>& instances() const { return instances_; }
 
+  // Where the config lists each detector whose plugin could not be found or loaded, as a dotted key.
+  const std::vector<std::string>& missing_detectors() const { return missing_detectors_; }
+
   // A failure of an instance as the user reads it: where it is configured, what happened, the way out.
   std::string describe_failure(const Instance& instance, std::string_view what) const;
 
@@ -61,6 +65,7 @@ class Wiring {
   std::string find(const std::string& type, const std::string& key) const;
   Value options_of(const Value& table, const Plugin& plugin, const std::string& key);
 
+  std::optional<os::Lock> hold_ = program::hold();  // A sink may be loaded after the hook has ended.
   Config& config_;
   Casualties casualties_;
   std::optional<FaultRecord> faults_;
@@ -69,6 +74,7 @@ class Wiring {
   std::deque<Instance> instances_;
   std::map<std::string, const Instance*> by_key_;  // null for one that is off or broken
   std::vector<Pipeline> pipelines_;
+  std::vector<std::string> missing_detectors_;
 };
 
 }  // namespace canary

@@ -6,6 +6,9 @@
 
 #ifdef __linux__
 #include <sys/syscall.h>
+#ifndef SYS_close_range
+#define SYS_close_range 436  // Packages are built with older headers than the kernels that they run on.
+#endif
 #endif
 
 #include <algorithm>

@@ -197,6 +197,16 @@ void rewrite_file(const std::string& path, std::string_view bytes) {
   draft.rename_to(target);
 }
 
+void write_link(const std::string& path, const std::string& target) {
+  const std::string draft = path + ".tmp-" + random_hex(4);
+  if (::symlink(target.c_str(), draft.c_str()) != 0) fail("write", path);
+  if (::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int code = errno;
+  ::unlink(draft.c_str());
+  errno = code;
+  fail("write", path);
+}
+
 std::string replace_user_file(const std::string& path, const std::optional<std::string>& original,
                               std::string_view bytes) {
   if (read_file(path, 64 * megabyte) != original) {

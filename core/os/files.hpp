@@ -51,6 +51,7 @@ void write_file(const std::string& path, std::string_view bytes);
 void swap_in_file(const std::string& path, std::string_view bytes);  // quicker, but a power cut may empty it
 bool create_file(const std::string& path, std::string_view bytes);   // false if it exists
 void rewrite_file(const std::string& path, std::string_view bytes);  // a user's: keeps links, mode and owner
+void write_link(const std::string& path, const std::string& target);
 
 // rewrite_file() after a backup, whose path it gives. Refuses if the file no longer holds `original`.
 std::string replace_user_file(const std::string& path, const std::optional<std::string>& original,

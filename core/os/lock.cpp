@@ -1,5 +1,6 @@
 #include "os/lock.hpp"
 
+#include <fcntl.h>
 #include <sys/file.h>
 
 #include <cerrno>
@@ -16,6 +17,14 @@ std::optional<Lock> Lock::take(const std::string& path, Milliseconds patience) {
     if (deadline.passed()) return std::nullopt;
     sleep(1);
   }
+  return Lock(std::move(file));
+}
+
+std::optional<Lock> Lock::share(const std::string& path) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  // It must not stand in for a standard stream that our caller closed.
+  if (file && file.get() < 3) file = Descriptor(::fcntl(file.get(), F_DUPFD_CLOEXEC, 3));
+  if (!file || ::flock(file.get(), LOCK_SH | LOCK_NB) != 0) return std::nullopt;
   return Lock(std::move(file));
 }
 

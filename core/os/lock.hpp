@@ -13,6 +13,10 @@ class Lock {
   // Nothing if someone else still holds it after `patience`. Throws if the file cannot be made.
   static std::optional<Lock> take(const std::string& path, Milliseconds patience);
 
+  // Any number of processes can share it, and until they end nobody can take it. Nothing if there is no such
+  // file.
+  static std::optional<Lock> share(const std::string& path);
+
  private:
   explicit Lock(Descriptor file) : file_(std::move(file)) {}
   Descriptor file_;

@@ -2,12 +2,13 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <stdexcept>
@@ -32,6 +33,8 @@ std::vector<char*> pointers(std::vector<std::string>& texts) {
   return out;
 }
 
+// posix_spawn cannot change the child's folder before glibc 2.29. The child of a threaded process must not
+// allocate, so all that it needs is made ready here.
 pid_t spawn(Command command, const std::array<int, 3>& streams) {
   const bool relative = !command.arguments.empty() && command.arguments[0].find('/') != std::string::npos &&
                         !command.arguments[0].starts_with('/');
@@ -41,42 +44,60 @@ pid_t spawn(Command command, const std::array<int, 3>& streams) {
     throw std::runtime_error("cannot find the program " +
                              (command.arguments.empty() ? "" : command.arguments[0]));
   }
-  posix_spawn_file_actions_t actions{};
-  ::posix_spawn_file_actions_init(&actions);
-  for (size_t i = 0; i < streams.size(); ++i) {
-    ::posix_spawn_file_actions_adddup2(&actions, streams[i], static_cast<int>(i));
+  const auto arguments = pointers(command.arguments);
+  const auto environment = command.environment ? pointers(*command.environment) : std::vector<char*>();
+
+  Pipe failure;  // It closes unused when the program starts.
+  const pid_t child = ::fork();
+  if (child < 0) fail("run", *program);
+  if (child == 0) {
+    for (size_t i = 0; i < streams.size(); ++i) ::dup2(streams[i], static_cast<int>(i));
+    if (command.folder.empty() || ::chdir(command.folder.c_str()) == 0)
+      ::execve(program->c_str(), arguments.data(), command.environment ? environment.data() : environ);
+    const auto code = static_cast<char>(errno);
+    write_all(failure.write.get(), {&code, 1});
+    ::_exit(127);
   }
-  if (!command.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  auto environment = command.environment ? pointers(*command.environment) : std::vector<char*>();
-  pid_t child = 0;
-  const int code =
-      ::posix_spawn(&child, program->c_str(), &actions, nullptr, pointers(command.arguments).data(),
-                    command.environment ? environment.data() : environ);
-  ::posix_spawn_file_actions_destroy(&actions);
-  errno = code;
-  if (code != 0) fail("run", *program);
-  return child;
+  failure.write.close();
+  std::string code;
+  while (read_some(failure.read.get(), code)) {
+  }
+  if (code.empty()) return child;
+  ::waitpid(child, nullptr, 0);
+  errno = static_cast<unsigned char>(code[0]);
+  fail("run", *program);
+}
+
+// A relative entry is left out, since it would run whatever the current project ships.
+std::vector<std::string> path_folders() {
+  std::string path = variable("PATH");
+  if (path.empty()) path = "/usr/local/bin:/usr/bin:/bin";
+  std::vector<std::string> folders;
+  for (size_t start = 0; start < path.size();) {
+    std::string folder = path.substr(start, path.find(':', start) - start);
+    start += folder.size() + 1;
+    if (folder.starts_with('/')) folders.push_back(std::move(folder));
+  }
+  return folders;
 }
 
 }  // namespace
 
 std::optional<std::string> find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) return is_program(name) ? std::optional(name) : std::nullopt;
-  std::string folders = variable("PATH");
-  if (folders.empty()) folders = "/usr/local/bin:/usr/bin:/bin";
-  for (size_t start = 0; start < folders.size();) {
-    std::string path = folders.substr(start, folders.find(':', start) - start);
-    start += path.size() + 1;
-    // A relative entry would run whatever the current project ships under that name.
-    if (path.starts_with('/') && is_program(path.append("/").append(name))) return path;
+  for (std::string path : path_folders()) {
+    if (is_program(path.append("/").append(name))) return path;
   }
   return std::nullopt;
 }
 
-std::string lasting_program() {
-  const std::string own = own_program();
-  const auto found = find_program(name_of(own));
-  return found && real_path(*found) == own ? *found : own;
+bool is_on_path(const std::string& folder) {
+  return std::ranges::any_of(path_folders(),
+                             [&](const std::string& entry) { return real_path(entry) == real_path(folder); });
+}
+
+void replace_process(std::vector<std::string> arguments) {
+  ::execv(arguments.at(0).c_str(), pointers(arguments).data());
 }
 
 Exit run(const Command& command) {

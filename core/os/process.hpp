@@ -24,10 +24,10 @@ struct Exit {
 };
 
 std::optional<std::string> find_program(const std::string& name);
+bool is_on_path(const std::string& folder);
 
-// Our own program for others to run: by its link on the PATH if it has one, which outlasts a versioned
-// folder.
-std::string lasting_program();
+// Turns this process into another program. It comes back only if that fails.
+void replace_process(std::vector<std::string> arguments);
 
 // Without a shell. Throws if the program cannot be started.
 Exit run(const Command& command);

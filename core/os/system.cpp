@@ -94,6 +94,10 @@ std::string own_program() {
 #endif
 }
 
+int own_pid() {
+  return ::getpid();
+}
+
 std::string make_scratch_folder() {
   const std::string parent = variable("TMPDIR");
   std::string path = (parent.empty() ? "/tmp" : parent) + "/canary-XXXXXX";

@@ -29,6 +29,7 @@ size_t cores();                          // that this process may use
 std::string variable(const char* name);  // "" if it is not set
 std::string home_folder();
 std::string own_program();
+int own_pid();
 std::string make_scratch_folder();
 std::string random_hex(size_t bytes);
 bool is_terminal(int stream);

@@ -65,8 +65,8 @@ std::string type_name(const std::string& path) {
 
 void require_bundled_plugins() {
   if (os::file_info(paths::bundled_plugins())) return;
-  throw std::runtime_error(join("canary's plugins are not at ", paths::bundled_plugins(),
-                                "; keep the program's bin and lib folders together, and link to it"));
+  throw MissingPlugin(join("canary's plugins are not at ", paths::bundled_plugins(),
+                           "; keep the program's bin and lib folders together, and link to it"));
 }
 
 std::string find_plugin(const std::string& type, const std::string& base_folder, bool sink) {
@@ -74,8 +74,7 @@ std::string find_plugin(const std::string& type, const std::string& base_folder,
     const std::string path = type.starts_with("~/")  ? os::home_folder() + type.substr(1)
                              : type.starts_with('/') ? type
                                                      : join(base_folder, "/", type);
-    if (!os::file_info(path))
-      throw std::runtime_error(join("there is no plugin at ", path, "; correct the path"));
+    if (!os::file_info(path)) throw MissingPlugin(join("there is no plugin at ", path, "; correct the path"));
     return os::real_path(path);
   }
   for (const auto& folder : paths::plugin_folders()) {
@@ -84,11 +83,15 @@ std::string find_plugin(const std::string& type, const std::string& base_folder,
   }
   require_bundled_plugins();
   const Value names = installed_names();
+  if (names.has(type)) {
+    throw MissingPlugin(join("the file of the plugin \"", type, "\" cannot be read; mend the link to it, ",
+                             "or reinstall canary"));
+  }
   const std::string hint = suggest(type, names);
-  throw std::runtime_error(join("there is no plugin named \"", type, "\"; ",
-                                hint.ends_with('?') ? hint
-                                                    : join("put ", type, ".so in ", paths::user_plugins(),
-                                                           ", correct the name, or reinstall canary")));
+  throw MissingPlugin(join("there is no plugin named \"", type, "\"; ",
+                           hint.ends_with('?') ? hint
+                                               : join("put ", type, ".so in ", paths::user_plugins(),
+                                                      ", correct the name, or reinstall canary")));
 }
 
 const Plugin& load_plugin(const std::string& path) {
@@ -104,7 +107,7 @@ const Plugin& load_plugin(const std::string& path) {
   try {
     library.load(path, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
   } catch (const std::system_error& error) {
-    throw std::runtime_error(join("cannot load ", path, "; rebuild or reinstall it (", error.what(), ")"));
+    throw MissingPlugin(join("cannot load ", path, "; rebuild or reinstall it (", error.what(), ")"));
   }
   const canary_plugin_t* entry = entry_of(library, path);
   Value no_state;

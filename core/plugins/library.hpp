@@ -3,6 +3,8 @@
 
 #include <canary/plugin.h>
 
+#include <stdexcept>
+
 #include "util/value.hpp"
 
 namespace canary {
@@ -11,6 +13,11 @@ struct Plugin {
   std::string path;
   const canary_plugin_t* entry;
   Value about;  // what it said of itself
+};
+
+// A plugin's file is not there, or cannot be loaded. That may pass, as it does during an upgrade.
+struct MissingPlugin : std::runtime_error {
+  using std::runtime_error::runtime_error;
 };
 
 // The file for a `type`: a path (relative to `base_folder`), or a name in the user's folder or canary's.

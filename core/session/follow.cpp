@@ -98,6 +98,12 @@ os::Work follow_transcript(const Change& change, const Casualties& casualties) {
   if (opening) stored.window_settings = claude::WindowSettings::read(paths::home(), stored.project);
 
   const auto visit = std::make_shared<Visit>(stored.project, casualties);
+  // A record is read only once, so it is left to a hook, or until canary's own detectors are back.
+  for (const auto& listed_at : visit->wiring.missing_detectors()) {
+    if (stored.hooked) return {};
+    if (visit->config.is_built_in(listed_at))
+      throw std::runtime_error("one of canary's own detectors is missing; reinstall canary");
+  }
   const Mode mode{.can_instruct = stored.hooked && stored.can_instruct, .makes_moments = !stored.hooked};
   Session& session = visit->session.emplace(std::move(stored), visit->config, visit->wiring, mode);
   if (opening) meet(session, *opening);

@@ -21,14 +21,22 @@ bool is_transcript(const std::string& path) {
 
 }  // namespace
 
-Watcher::Watcher(const Config& config)
-    : wants_events_(config["file_events"].flag()),
+Watcher::Watcher(const Config& config, std::optional<os::Milliseconds> unjudged_since)
+    : started_(unjudged_since.value_or(os::now())),
+      wants_events_(config["file_events"].flag()),
       interval_(static_cast<os::Milliseconds>(std::min(config["check_interval"].real(), 86'400.0) * 1000)) {
   os::make_folder(paths::transcripts());
   sweep();
-  for (auto& [_, transcript] : transcripts_)
-    transcript.size_at_start = transcript.seen.value_or(os::FileInfo()).size;
-  due_.clear();
+  for (auto& [path, transcript] : transcripts_) {
+    const os::FileInfo file = transcript.seen.value_or(os::FileInfo());
+    if (unjudged_since && file.modified >= *unjudged_since) continue;
+    transcript.size_at_start = file.size;
+    due_.erase(path);
+  }
+}
+
+os::Milliseconds Watcher::unjudged_since() const {
+  return std::max(started_, os::now() - std::max(sweep_with_events, interval_) - 2 * quiet_after);
 }
 
 void Watcher::sweep() {

@@ -10,11 +10,14 @@ namespace canary {
 
 class Watcher {
  public:
-  // What the transcripts hold at this moment is history.
-  explicit Watcher(const Config& config);
+  // What the transcripts hold at this moment is history, unless they have changed since `unjudged_since`.
+  Watcher(const Config& config, std::optional<os::Milliseconds> unjudged_since);
 
   // Waits for something to do. It may also come back with nothing.
   std::vector<Change> next();
+
+  // A time before which every change has been given out and seen to go quiet, for a watcher that takes over.
+  os::Milliseconds unjudged_since() const;
 
   bool has_events() const { return has_events_; }
 
@@ -31,6 +34,7 @@ class Watcher {
   void sweep();
   void look(const std::string& path);
 
+  os::Milliseconds started_;
   bool wants_events_;
   os::Milliseconds interval_;
   os::FolderEvents events_;

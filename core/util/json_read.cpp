@@ -51,9 +51,9 @@ std::string repair(std::string_view text) {
   switch (json_.type()) {
     case Type::object: {
       Value table = Value::table();
-      for (ondemand::field member : json_.get_object()) {
-        const std::string_view key = member.unescaped_key();
-        table.add(key, JsonNode(member.value()).value(depth + 1));
+      for (auto member : json_.get_object()) {
+        const std::string_view key = member.unescaped_key().value();
+        table.add(key, JsonNode(member.value().value()).value(depth + 1));
       }
       return table;
     }
@@ -89,7 +89,7 @@ bool JsonReader::parse(std::string_view text, const std::function<void(JsonNode)
   }
   try {
     ondemand::document document = parser_.iterate(text.data(), text.size(), text.size() + json_padding);
-    visit(JsonNode(document.get_value()));
+    visit(JsonNode(document.get_value().value()));
     const bool more_follows = document.current_location().error() == simdjson::SUCCESS;
     return !more_follows;
   } catch (const simdjson::simdjson_error&) {

@@ -1,4 +1,3 @@
-import json
 import os
 import plistlib
 import shutil
@@ -13,18 +12,10 @@ from support import PREFIX, Session, wait_for
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs systemd's tools")
 
 
-def caught_up(session):
-    def probe():
-        path = session.home.data / f"sessions/{session.id}.json"
-        return path.exists() and json.loads(path.read_text())["cursor"]["offset"] == session.transcript.stat().st_size
-
-    wait_for(probe)
-
-
 def play(session, *replies, **options):
     for reply in replies:
         session.write_turn(reply, **options)
-        caught_up(session)
+        wait_for(session.is_read)
 
 
 def codes(home):
@@ -65,7 +56,7 @@ def test_the_window_follows_the_settings_before_any_reply(home):
     home.succeed("daemon", "start")
     session = Session(home)
     session.write_user("Hello.")
-    caught_up(session)
+    wait_for(session.is_read)
     assert home.status()["sessions"][0]["window"] == 150_000
 
 
@@ -76,7 +67,7 @@ def test_the_history_that_a_fork_copies_raises_no_alarm(home):
     for reply in ("/// Fine.", "Dropped.", "Dropped.", "/// Fine."):
         fork.write_turn(reply)
     fork.transcript = fork.transcript.rename(live)
-    caught_up(fork)
+    wait_for(fork.is_read)
     assert codes(home) == []
 
 
@@ -87,7 +78,7 @@ def test_quiet_ends_a_turn_but_not_one_that_is_about_to_call_a_tool(home):
         play(session, "/// Fine.")
         session.write_user("Go on.")
         session.write_reply("No prefix.", stop_reason=stop_reason)
-        caught_up(session)
+        wait_for(session.is_read)
     assert [done.id[:8] in str(call) for call in home.calls(1)] == [True]
     assert codes(home) == ["prefix_missing"]
 
@@ -102,12 +93,12 @@ def test_with_hooks_too_a_miss_counts_once_and_notifies_once(home, session, orde
         if order == "daemon first":
             session.write_reply(reply)
             session.write("system", subtype="turn_duration")
-            caught_up(session)
+            wait_for(session.is_read)
             said = session.stop(reply).user
         else:
             said = session.reply(reply, late=order == "stop first").user
         assert said.count("canary:") == 1 and ("miss 1 of 2", "2 in a row")[count - 1] in said
-        caught_up(session)
+        wait_for(session.is_read)
         assert len(home.calls(count)) == count
     assert session.prompt().user == "" and codes(home) == ["prefix_missing"] * 2
 

@@ -3,10 +3,9 @@ import json
 import re
 import subprocess
 import sys
-import tomllib
 
 import pytest
-from support import Session
+from support import Session, tomllib
 
 EVERYTHING = ("--pattern", "^>>>", "--instruction", "--auto-compact", "60", "--statusline")
 OLD_CONFIG = {"canary_pattern": "^\\[ok\\]", "failure_threshold": "3", "auto_action": "block", "check_interval": 5,

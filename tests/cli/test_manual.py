@@ -1,8 +1,10 @@
+import fcntl
 import os
 import pty
 import select
 import shutil
 import subprocess
+import termios
 
 import pytest
 from support import PREFIX, wait_for
@@ -47,7 +49,8 @@ def test_tab_completes(home, shell):
     env = home.env | {"SHARE": str(PREFIX / "share"), "TERM": "xterm", "PATH": os.environ["PATH"]}
     keyboard, terminal = pty.openpty()
     with subprocess.Popen(
-        [shell, flag, "-i"], env=env, cwd=home.project, preexec_fn=lambda: os.login_tty(terminal)
+        [shell, flag, "-i"], env=env, cwd=home.project, stdin=terminal, stdout=terminal, stderr=terminal,
+        start_new_session=True, preexec_fn=lambda: fcntl.ioctl(terminal, termios.TIOCSCTTY)
     ) as run:
         try:
             os.write(keyboard, "".join([f"{setup}\n", *(f"canary {typed}\t\n" for typed in cases)]).encode())

@@ -31,3 +31,8 @@ def test_it_is_silent_when_the_settings_run_canary_too(home):
     assert "Canary rule" in plugin_hook(home, Session(home).payload("SessionStart"))
     home.succeed("install", "--yes")
     assert plugin_hook(home, Session(home).payload("SessionStart")) == ""
+
+
+def test_the_plugin_and_its_packages_have_the_programs_version(home):
+    version = json.loads((ROOT / ".claude-plugin/plugin.json").read_text())["version"]
+    assert home.succeed("--version") == f"canary {version}\n"

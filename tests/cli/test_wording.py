@@ -1,9 +1,9 @@
 """Languages, styles and the user's own texts."""
 import re
-import tomllib
 from pathlib import Path
 
 import pytest
+from support import tomllib
 
 HAN = re.compile("[\u4e00-\u9fff]")
 CATALOGUES = Path(__file__).parents[2] / "config/lang"

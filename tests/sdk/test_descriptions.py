@@ -1,10 +1,9 @@
 """What comes from the plugins' own descriptions, and `canary test`."""
 import json
 import re
-import tomllib
 
 import pytest
-from support import PREFIX
+from support import PREFIX, tomllib
 from support.guide import DOCS
 
 CONFIG = DOCS.parent / "config"
@@ -27,7 +26,7 @@ def test_the_generated_files_are_current(home, flag, path):
 
 @pytest.fixture
 def jsonschema():
-    return pytest.importorskip("jsonschema")
+    return pytest.importorskip("jsonschema", minversion="4")
 
 
 def test_the_schema_accepts_our_own_configs(jsonschema):

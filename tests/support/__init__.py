@@ -1,5 +1,12 @@
 """A throw-away user, and a stand-in for the client that writes transcripts and fires hooks."""
+import sys
+
 from .home import CANARY, PLUGINS, PREFIX, RECORDINGS, Home, wait_for
 from .session import Answer, Session
 
-__all__ = ["CANARY", "PLUGINS", "PREFIX", "RECORDINGS", "Answer", "Home", "Session", "wait_for"]
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+__all__ = ["CANARY", "PLUGINS", "PREFIX", "RECORDINGS", "Answer", "Home", "Session", "tomllib", "wait_for"]

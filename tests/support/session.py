@@ -114,6 +114,11 @@ class Session:
         self.write_reply(reply, **options)
         self.write("system", subtype="turn_duration")
 
+    def is_read(self):
+        """Whether canary has read all of it."""
+        path = self.home.data / f"sessions/{self.id}.json"
+        return path.exists() and json.loads(path.read_text())["cursor"]["offset"] == self.transcript.stat().st_size
+
     # The hooks
 
     def payload(self, event, **fields):

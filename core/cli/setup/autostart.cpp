@@ -7,7 +7,7 @@
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "os/system.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
@@ -17,7 +17,7 @@ constexpr os::Service service{.unit = "canary.service", .label = "canary.daemon"
 
 }  // namespace
 
-std::string autostart_text(os::Manager manager) {
+std::string autostart_text(os::Manager manager, const std::string& program) {
   // A service starts with none of the shell's variables.
   std::string variables = os::service_variable(manager, "CLAUDE_CONFIG_DIR", os::real_path(paths::home()));
   if (const std::string config = os::variable("CANARY_CONFIG"); !config.empty()) {
@@ -25,7 +25,7 @@ std::string autostart_text(os::Manager manager) {
   }
   const Value fields =
       Value::table({{"label", service.label},
-                    {"arguments", os::service_arguments(manager, {os::lasting_program(), "daemon", "run"})},
+                    {"arguments", os::service_arguments(manager, {program, "daemon", "run"})},
                     {"variables", variables}});
   return text::expand(
       built_in(manager == os::Manager::launchd ? "hooks/canary.plist.in" : "hooks/canary.service.in"),
@@ -40,13 +40,13 @@ bool has_autostart() {
   return !os::variable("HOME").empty() && os::file_info(service.file());
 }
 
-void add_autostart() {
-  os::write_file(service.file(), autostart_text(os::own_manager()));
+void add_autostart(const std::string& program) {
+  os::write_file(service.file(), autostart_text(os::own_manager(), program));
   stop_daemon();  // it may be an older program
   const std::string failure = service.enable();
   if (failure.empty())
     return print("The daemon's service is enabled; `canary daemon status` shows whether it runs.");
-  start_daemon();
+  start_daemon(program);
   print("The daemon runs now, but will not start at login (" + failure +
         "). Run `canary daemon start` after each.");
 }

@@ -5,12 +5,12 @@
 
 namespace canary::cli {
 
-std::string autostart_text(os::Manager manager);
+std::string autostart_text(os::Manager manager, const std::string& program);
 std::string autostart_path();
 bool has_autostart();
 
 // They also start and stop the daemon, and say how it went.
-void add_autostart();
+void add_autostart(const std::string& program);
 void remove_autostart();
 
 }  // namespace canary::cli

@@ -36,7 +36,7 @@ std::string current_mode(const Plan& plan) {
   return plan.record["mode"].is_text() ? plan.record["mode"].text() : "hooks";
 }
 
-void ask_the_rest(SetupOptions& options, const Plan& plan) {
+void ask_the_rest(SetupOptions& options, Plan& plan) {
   if (options.mode.empty()) {
     print("Hooks speak inside the session. The daemon only notifies your desktop, but needs no hook.");
     options.mode =
@@ -49,7 +49,7 @@ void ask_the_rest(SetupOptions& options, const Plan& plan) {
                           current_pattern(plan), pattern_fault);
   }
   if (!options.instruction)
-    options.instruction = confirm("Add the instruction for that to " + plan.memory.path + "?");
+    options.instruction = confirm("Add the instruction for that to " + instruction_file(plan).path + "?");
   if (options.auto_compact.empty()) {
     options.auto_compact = ask("Auto-compact earlier, at what percent of the window (50 to 70 is usual)?",
                                "keep", threshold_fault);
@@ -76,10 +76,28 @@ void plan_all(Plan& plan, const SetupOptions& options) {
   const bool old_bird =
       replace_old && is_old_status_line(plan.settings.root()["statusLine"]["command"].text());
   if (old_bird) plan.record.field("old_bird") = true;
-  if (options.statusline || old_bird || !plan.record["status_line"].null()) {
+  if (options.statusline || old_bird || has_bird(plan)) {
     plan_status_line(plan, options.statusline.value_or(true), plan.record["old_bird"].flag());
   }
   if (!options.mode.empty()) plan_daemon(plan, mode != "hooks");
+  if (options.mode.empty()) plan_lost_daemon(plan);
+}
+
+Scope ask_scope() {
+  print(
+      "global is for all your projects. project is for this folder, in the settings file that teams commit.");
+  print("local is for this folder too, in the settings file that stays on this machine.");
+  const std::string answer =
+      choose("Install as global, project or local?", "global", Value::list({"global", "project", "local"}));
+  return answer == "global" ? Scope::global : answer == "project" ? Scope::project : Scope::local;
+}
+
+void warn_of_shared_file(const Plan& plan) {
+  if (current_mode(plan) == "daemon" && !has_bird(plan)) return;
+  print(
+      join("Warning: ", plan.settings.path(), " is usually committed, but it will name ", plan.program,
+           ", a path on this machine. On other machines those hooks fail. Do not commit it, or use --local ",
+           "in place of --project."));
 }
 
 }  // namespace
@@ -93,11 +111,9 @@ int install(SetupOptions options) {
     throw std::runtime_error("--auto-compact: " + fault);
   }
   const bool asking = !options.yes && !options.dry_run;
-  if (asking && !options.project) {
-    options.project = choose("Install for all projects (global) or only this folder (project)?", "global",
-                             Value::list({"global", "project"})) == "project";
-  }
-  Plan plan(options.project.value_or(false));
+  if (asking && !options.scope) options.scope = ask_scope();
+  Plan plan(options.scope.value_or(Scope::global));
+  plan_program(plan, options.prefix);
   plan_import(plan);
   if (asking) ask_the_rest(options, plan);
   plan_all(plan, options);
@@ -110,6 +126,7 @@ int install(SetupOptions options) {
     print("canary is already installed in " + plan.settings.path() + ".");
     return 0;
   }
+  if (options.scope == Scope::project) warn_of_shared_file(plan);
   print("canary will:");
   if (!plan.carry_out(options)) return options.dry_run ? 0 : 1;
   print("Installed. Start Claude Code as usual; canary is silent until something is wrong.");
@@ -118,6 +135,7 @@ int install(SetupOptions options) {
             : join("Replies will end in your secret token. To do without, set enabled = false under "
                    "[pipelines.integrity] in ",
                    plan.config.path));
+  for (const auto& note : plan.notes) print(note);
   return 0;
 }
 

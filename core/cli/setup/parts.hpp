@@ -5,8 +5,13 @@
 
 namespace canary::cli {
 
+// Copies the program under `prefix`. Without one, it does so only if the program's folder will not last.
+void plan_program(Plan& plan, std::string prefix);
+void plan_program_removed(Plan& plan, bool wanted);
+
 void plan_hooks(Plan& plan, bool wanted);
 void plan_daemon(Plan& plan, bool wanted);
+void plan_lost_daemon(Plan& plan);
 void plan_status_line(Plan& plan, bool wanted, bool drop_old_bird);
 void plan_auto_compact(Plan& plan, int64_t percent);  // 0 for the client's default
 void plan_instruction(Plan& plan, bool wanted);
@@ -15,8 +20,12 @@ void plan_import(Plan& plan);
 void plan_config_undone(Plan& plan);
 void plan_old_tools_off(Plan& plan);
 
+bool has_bird(const Plan& plan);
 bool has_old_tools(const Plan& plan);
 std::string current_pattern(const Plan& plan);
 std::string current_instruction(const Plan& plan);
+
+// A new CLAUDE.md would make the client drop every AGENTS.md of the project, which a rule file does not.
+TextFile& instruction_file(Plan& plan);
 
 }  // namespace canary::cli

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "claude/settings.hpp"
 #include "cli/console.hpp"
 #include "config/paths.hpp"
+#include "config/program.hpp"
 #include "config/trust.hpp"
 #include "util/stored.hpp"
 
@@ -14,12 +16,16 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 
-std::string records_path() {
-  return paths::data() + "/installs.json";
+std::string records_path(const std::string& home = paths::home()) {
+  return paths::data(home) + "/installs.json";
 }
 
-Value load_records() {
-  return load_stored(records_path(), format_version)["settings"];
+Value load_records(const std::string& home = paths::home()) {
+  return load_stored(records_path(home), format_version)["settings"];
+}
+
+std::string settings_path(Scope scope, const std::string& project) {
+  return claude::settings_files(paths::home(), project).at(static_cast<size_t>(scope));
 }
 
 void tell_backup(const std::string& backup) {
@@ -35,18 +41,24 @@ std::string record_damage() {
          "only the hooks and the status line. Look over settings.json and CLAUDE.md yourself, then delete it";
 }
 
-Plan::Plan(bool for_project)
-    : project(for_project ? os::real_path(".") : ""),
-      settings((for_project ? project + "/.claude" : paths::home()) + "/settings.json"),
-      config(for_project ? paths::project_config(project) : paths::config()),
-      memory((for_project ? project : paths::home()) + "/CLAUDE.md"),
-      record(load_records()[settings.path()]) {
+Plan::Plan(Scope scope)
+    : project(scope == Scope::global ? "" : os::real_path(".")),
+      settings(settings_path(scope, project)),
+      config(project.empty() ? paths::config() : paths::project_config(project)),
+      memory((project.empty() ? paths::home() : project) + "/CLAUDE.md"),
+      rule_file(project.empty() ? "" : project + claude::own_rule_file),
+      record(load_records()[settings.path()]),
+      program(program::lasting_path()) {
   if (record.null())
     record = Value::table({{"empty", settings.empty_containers()}, {"created", Value::list()}});
 }
 
+std::string Plan::command(const char* subcommand) const {
+  return text::join(text::shell_quote(program), " ", subcommand);
+}
+
 void Plan::step(const std::string& what, const std::function<void()>& change) {
-  const auto texts = [&] { return std::array{settings.text(), config.text, memory.text}; };
+  const auto texts = [&] { return std::array{settings.text(), config.text, memory.text, rule_file.text}; };
   const auto before = texts();
   const claude::SettingsFile old = settings;
   change();
@@ -54,9 +66,14 @@ void Plan::step(const std::string& what, const std::function<void()>& change) {
   if (texts() != before) steps_.push_back(what);
 }
 
+void Plan::first(const std::string& what, std::function<void()> action) {
+  if (!what.empty()) steps_.push_back(what);
+  first_actions_.push_back(std::move(action));
+}
+
 void Plan::later(const std::string& what, std::function<void()> action) {
-  steps_.push_back(what);
-  actions_.push_back(std::move(action));
+  if (!what.empty()) steps_.push_back(what);
+  later_actions_.push_back(std::move(action));
 }
 
 void Plan::undo_settings(const char* part) {
@@ -77,18 +94,21 @@ bool Plan::carry_out(const SetupOptions& options) {
     print("Nothing was changed.");
     return false;
   }
+  for (const auto& action : first_actions_) action();
+
   const auto note_new = [&](const std::string& path, bool made) {
     if (made && !record["created"].has(path)) record.field("created").push(path);
   };
   note_new(settings.path(), !settings.existed() && settings.changed());
-  for (const TextFile* file : {&config, &memory}) note_new(file->path, !file->original && file->changed());
+  for (const TextFile* file : {&config, &memory, &rule_file})
+    note_new(file->path, !file->original && file->changed());
 
   // Whenever this is cut short, the record covers all that is in the files.
   const bool leaving = record["leaving"].flag();
   if (!leaving) save_record();
   save_files();
   if (leaving) save_record();
-  for (const auto& action : actions_) action();
+  for (const auto& action : later_actions_) action();
   return true;
 }
 
@@ -98,7 +118,7 @@ void Plan::save_files() {
   };
   const bool trusted =
       !config.original || is_trusted(config.path, text::decode(config.original.value_or("")));
-  for (const TextFile* file : {&config, &memory}) {
+  for (const TextFile* file : {&config, &memory, &rule_file}) {
     if (!file->changed() || remove_if_ours(file->path, file->text.empty())) continue;
     tell_backup(os::replace_user_file(file->path, file->original, file->text));
   }
@@ -118,9 +138,9 @@ void Plan::save_record() const {
   save_stored(records_path(), format_version, Value::table({{"settings", records}}));
 }
 
-std::vector<std::string> installed_in() {
+std::vector<std::string> installed_in(const std::string& home) {
   std::vector<std::string> paths;
-  for (const auto& [path, _] : load_records()) paths.push_back(path);
+  for (const auto& [path, _] : load_records(home)) paths.push_back(path);
   return paths;
 }
 

@@ -11,18 +11,25 @@ namespace canary::cli {
 
 class Plan {
  public:
-  explicit Plan(bool for_project);
+  explicit Plan(Scope scope);
 
   const std::string project;  // "" for all projects
   claude::SettingsFile settings;
   TextFile config;
-  TextFile memory;  // CLAUDE.md
-  Value record;     // by part: what undoes it
+  TextFile memory;                 // CLAUDE.md
+  TextFile rule_file;              // where the instruction goes instead, in a project that has AGENTS.md
+  Value record;                    // by part: what undoes it
+  std::string program;             // what the client is to run
+  std::vector<std::string> notes;  // for the user, once all is done
+
+  std::string command(const char* subcommand) const;
 
   // Runs `change`, and lists `what` if that changed a file.
   void step(const std::string& what, const std::function<void()>& change);
 
-  // For what is no edit of these files. It runs after they are saved.
+  // For what is no edit of these files. It runs before or after they are saved, and is listed unless `what`
+  // is "".
+  void first(const std::string& what, std::function<void()> action);
   void later(const std::string& what, std::function<void()> action);
 
   void undo_settings(const char* part);
@@ -39,11 +46,12 @@ class Plan {
   void save_files();
 
   std::vector<std::string> steps_;
-  std::vector<std::function<void()>> actions_;
+  std::vector<std::function<void()>> first_actions_;
+  std::vector<std::function<void()>> later_actions_;
 };
 
-// The settings files that canary has been installed in.
-std::vector<std::string> installed_in();
+// The settings files that canary has been installed in from this Claude Code folder.
+std::vector<std::string> installed_in(const std::string& home);
 
 // What is wrong with the stored record of installs, or "".
 std::string record_damage();

@@ -1,4 +1,4 @@
-// The parts that set the prefix canary up: its keys in canary.toml, and its rule in CLAUDE.md.
+// The parts that set the prefix canary up in canary.toml.
 #include "cli/setup/config_edit.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
@@ -68,26 +68,6 @@ void plan_config_undone(Plan& plan) {
     for (size_t i = plan.record["config"].size(); i-- > 0;)
       unset_key(plan.config, plan.record["config"].at(i));
   });
-}
-
-void plan_instruction(Plan& plan, bool wanted) {
-  TextFile& memory = plan.memory;
-  const std::string rule = wanted ? current_instruction(plan) : "";
-  const std::string added = plan.record["instruction"].text();
-  const bool still_there = !added.empty() && text::contains(memory.text, added);
-  if (wanted && still_there && text::contains(added, memory.fitted("\n" + rule + "\n"))) return;
-  const char* change = still_there ? "Replace the canary instruction in " : "Add to ";
-  plan.step(
-      wanted ? join(change, memory.path, ": ", rule) : "Take the canary instruction out of " + memory.path,
-      [&] {
-        if (const size_t at = memory.text.rfind(added); at != std::string::npos)
-          memory.text.erase(at, added.size());
-        plan.record.remove("instruction");
-        if (!wanted || text::contains(memory.text, rule)) return;
-        const std::string section = memory.fitted(join(memory.gap(), "## Canary Instruction\n", rule, "\n"));
-        memory.text += section;
-        plan.record.field("instruction") = section;
-      });
 }
 
 }  // namespace canary::cli

@@ -1,12 +1,12 @@
 // The parts that are in the client's settings, and the daemon.
-#include "claude/settings.hpp"
 #include "claude/window.hpp"
 #include "cli/console.hpp"
+#include "cli/daemon.hpp"
+#include "cli/daemon_program.hpp"
 #include "cli/setup/autostart.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
 #include "config/paths.hpp"
-#include "os/process.hpp"
 
 namespace canary::cli {
 namespace {
@@ -16,25 +16,11 @@ using text::join;
 // What the client gives a 1M model, until a percentage is set.
 constexpr int64_t usual_compact_window = 400'000;
 
-std::string own_command(const char* subcommand) {
-  return join(text::shell_quote(os::lasting_program()), " ", subcommand);
-}
-
 std::string compact_point(const claude::WindowSettings& settings, const char* model) {
   claude::Gauge gauge;
   gauge.report(model, 0);
   const int64_t tokens = claude::find_window(gauge, settings, 0).compact_at;
   return tokens == 0 ? "never" : text::grouped(tokens);
-}
-
-// Also for one that the record does not know of.
-void remove_status_line(Plan& plan) {
-  plan.undo_settings("status_line");
-  const Value line = plan.settings.root()["statusLine"];
-  const auto ours = claude::parse_canary_command(line["command"].text(), "statusline");
-  if (ours && !ours->wraps.empty()) plan.settings.set("statusLine", "command", ours->wraps);
-  if (ours && ours->wraps.empty())
-    plan.settings.unset(Value::table({{"parent", ""}, {"key", "statusLine"}, {"value", line}}));
 }
 
 }  // namespace
@@ -44,15 +30,16 @@ void plan_hooks(Plan& plan, bool wanted) {
     return plan.step("Remove canary's hooks from " + plan.settings.path(),
                      [&] { plan.settings.unwire(claude::is_canary_hook, plan.record["empty"]); });
   }
-  plan.step(join("In ", plan.settings.path(), ", run `", own_command("hook"), "` on\n",
+  plan.step(join("In ", plan.settings.path(), ", run `", plan.command("hook"), "` on\n",
                  text::listed(claude::hook_events())),
-            [&] { plan.settings.wire(own_command("hook")); });
+            [&] { plan.settings.wire(plan.command("hook")); });
 }
 
 void plan_daemon(Plan& plan, bool wanted) {
   if (wanted) {
     plan.record.field("daemon") = true;
-    return plan.later("Start the daemon now and at every login, with " + autostart_path(), add_autostart);
+    return plan.later("Start the daemon now and at every login, with " + autostart_path(),
+                      [program = plan.program] { add_autostart(program); });
   }
   const bool ours = plan.project.empty() || plan.record["daemon"].flag();
   plan.record.remove("daemon");
@@ -60,30 +47,14 @@ void plan_daemon(Plan& plan, bool wanted) {
     plan.later("Stop the daemon, and delete " + autostart_path(), remove_autostart);
 }
 
-void plan_status_line(Plan& plan, bool wanted, bool drop_old_bird) {
-  if (!wanted) return plan.step("Take the bird out of the status line", [&] { remove_status_line(plan); });
-  plan.step(drop_old_bird ? "Show canary's bird in place of the old one"
-                          : "Show the bird in the status line, below any that you have",
-            [&] {
-              remove_status_line(plan);
-              Value theirs = plan.settings.root()["statusLine"];
-              // A project's status line would hide the global one.
-              if (theirs.null() && !plan.project.empty())
-                theirs = claude::effective_settings(paths::home(), "")["statusLine"];
-              const std::string& old = theirs["command"].text();
-              if (claude::parse_canary_command(old, "statusline")) return;
-
-              std::string command = own_command("statusline");
-              if (!old.empty() && !(drop_old_bird && is_old_status_line(old))) {
-                if (const int64_t every = theirs["refreshInterval"].integer(); every > 0)
-                  command += " --every " + std::to_string(every);
-                command += " --wrap " + text::shell_quote(old);
-              }
-              for (const auto& [key, value] :
-                   Value::table({{"type", "command"}, {"command", command}, {"refreshInterval", 1}})) {
-                plan.record.field("status_line").push(plan.settings.set("statusLine", key, value));
-              }
-            });
+void plan_lost_daemon(Plan& plan) {
+  const auto pid = daemon_pid();
+  if (!pid || lost_daemon_program(*pid).empty()) return;
+  plan.later("Restart the daemon, whose program is gone", [program = plan.program] {
+    if (has_autostart()) return add_autostart(program);
+    stop_daemon();
+    start_daemon(program);
+  });
 }
 
 void plan_auto_compact(Plan& plan, int64_t percent) {

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 // What canary made. The user's own config, plugins and languages are not among it.
 void purge() {
-  const bool still_installed = !installed_in().empty();
+  const bool still_installed = !installed_in(paths::home()).empty();
   for (const auto& path : os::list_folder(paths::data())) {
     const bool needed = still_installed && os::name_of(path) == "installs.json";
     if (path != paths::user_plugins() && path != paths::user_languages() && !needed) fs::remove_all(path);
@@ -33,7 +33,7 @@ void purge() {
 
 int uninstall(const SetupOptions& options) {
   if (const std::string damage = record_damage(); !damage.empty()) print_error("canary: " + damage);
-  Plan plan(options.project.value_or(false));
+  Plan plan(options.scope.value_or(Scope::global));
   plan_status_line(plan, false, false);
   plan_auto_compact(plan, 0);
   plan_hooks(plan, false);
@@ -45,6 +45,7 @@ int uninstall(const SetupOptions& options) {
   }
   if (options.purge)
     plan.later("Delete the token, and the state, logs, pins and handoffs in " + paths::data(), purge);
+  plan_program_removed(plan, options.purge);
   plan.record.field("leaving") = true;
 
   if (plan.empty()) {
@@ -53,18 +54,18 @@ int uninstall(const SetupOptions& options) {
   } else {
     print("canary will:");
     if (!plan.carry_out(options)) return options.dry_run ? 0 : 1;
-    print(
-        "Done. The backups stay, and so does the program: bin/canary, and the folders named canary, under " +
-        paths::prefix());
+    print("Done. The backups stay.");
   }
+  for (const auto& note : plan.notes) print(note);
   if (claude::has_canary_plugin(plan.settings.root()))
     print("The Claude Code plugin still runs canary; remove it with /plugin uninstall canary.");
-  for (const auto& path : installed_in()) {
+  for (const auto& path : installed_in(paths::home())) {
     if (path == plan.settings.path() || !os::file_info(path)) continue;
-    const bool global = path == paths::home() + "/settings.json";
+    const char* flag = path.ends_with(".local.json") ? "--local" : "--project";
     print("It is still in " + path +
-          (global ? "; `canary uninstall` takes it out."
-                  : "; run `canary uninstall --project` in that project."));
+          (path == paths::home() + "/settings.json"
+               ? "; `canary uninstall` takes it out."
+               : text::join("; run `canary uninstall ", flag, "` in that project.")));
   }
   return 0;
 }
