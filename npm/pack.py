@@ -43,7 +43,10 @@ def main_manifest() -> Json:
 
 
 def lock_file() -> Json:
-    """Claude Code installs a plugin's dependencies only if the plugin has one."""
+    """Claude Code installs a plugin's dependencies only if the plugin has one.
+
+    It is not named npm-shrinkwrap.json, for which npx would fetch every platform's program.
+    """
     main = main_manifest()
     packages = {"": main}
     for program in map(platform_manifest, TARGETS):
@@ -80,8 +83,8 @@ def pack(dist: Path, target: str, prefix: Path) -> None:
 
     plugin = files_under(ROOT, ".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/canary.sh", "hooks/commands")
     texts = files_under(ROOT, "LICENSE", "README.md")
-    launcher = ROOT / "npm/canary.js"
-    write_package(folder, main_manifest(), {**plugin, **texts, "bin/canary": launcher, "package-lock.json": lock_file()})
+    launcher, lock = ROOT / "npm/canary.js", lock_file()
+    write_package(folder, main_manifest(), {**plugin, **texts, "bin/canary": launcher, "package-lock.json": lock})
     write_marketplace(dist / "marketplace/.claude-plugin/marketplace.json")
 
 

@@ -19,6 +19,8 @@ from transcript import Transcript
 CANARY = sys.argv[1]
 LARGE = int(sys.argv[2]) << 20
 PYTHON = sys.argv[3]
+NPX = sys.argv[4]
+PACK = Path(__file__).resolve().parents[2] / "npm/pack.py"
 CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus"
 # In one process, so that Python's start counts once.
 REFERENCE = """
@@ -228,9 +230,28 @@ def memory(bench: Bench, large: Transcript) -> None:
         bench.report("Peak memory of the daemon that meets it", int(run.communicate()[1]) / 1024, "MB", most=32)
 
 
+def install_with_npx(bench: Bench) -> None:
+    """From packages on disk, with an empty npm cache, until a hook has given the model its token."""
+    home, dist = bench.root / "npx", bench.root / "dist"
+    target = {"x86_64": "linux-x64", "aarch64": "linux-arm64"}[os.uname().machine]
+    subprocess.run([sys.executable, PACK, dist, target, Path(CANARY).parents[1]], check=True)
+    packages = [f"--package={path}" for path in dist.glob("npm/*.tgz")]
+    env = {"HOME": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude"), "PATH": f"{Path(NPX).parent}:/usr/bin:/bin"}
+    start = {"session_id": "s", "transcript_path": str(home / "s.jsonl"), "hook_event_name": "SessionStart"}
+    home.mkdir()
+
+    began = time.perf_counter()
+    subprocess.run([NPX, "--yes", "--offline", *packages, "canary", "install", "--yes"], env=env, cwd=home, check=True,
+                   stdout=subprocess.DEVNULL)
+    hook = json.loads((home / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    assert "Canary rule" in subprocess.check_output(hook, shell=True, input=json.dumps(start), env=env, text=True)
+    bench.report("npx, from local packages to a guarded session", time.perf_counter() - began, "s", most=10)
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
+        install_with_npx(bench)
         large = bench.session(LARGE)
         os.sync()
         hooks(bench, large)

@@ -1,0 +1,121 @@
+name: build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-22.04, ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - name: Allow the user namespaces that the client tests run in
+        if: matrix.system == 'ubuntu-24.04'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: scripts/test
+      - name: Install as a user would
+        run: |
+          CLAUDE_CONFIG_DIR="$RUNNER_TEMP/claude" PREFIX="$RUNNER_TEMP/prefix" scripts/install --yes
+          tests/packages/needs_only_the_system.sh "$RUNNER_TEMP/prefix"
+
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {target: linux-x64, system: ubuntu-24.04}
+          - {target: linux-arm64, system: ubuntu-24.04}
+          - {target: darwin-arm64, system: macos-15}
+          - {target: darwin-x64, system: macos-15-intel}
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          micromamba-binary-path: ${{ runner.temp }}/micromamba/micromamba
+      - if: runner.os == 'Linux'
+        run: echo "$RUNNER_TEMP/micromamba" >>"$GITHUB_PATH"
+      - run: scripts/package ${{ matrix.target }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+          include-hidden-files: true
+
+  try-package:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {target: linux-x64, system: ubuntu-22.04}
+          - {target: linux-arm64, system: ubuntu-22.04-arm}
+          - {target: darwin-arm64, system: macos-15}
+          - {target: darwin-x64, system: macos-15-intel}
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+      - name: Install from the npm packages, and catch a dropped token
+        run: |
+          export HOME="$RUNNER_TEMP/home"
+          npm install --global --offline --prefix "$HOME/npm" ./dist/npm/*.tgz
+          tests/packages/guard.sh "$HOME/npm/bin/canary"
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, try-package]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: artifacts
+      - name: Gather the packages, if their version is the tag's
+        run: |
+          test "v$(jq -r .version .claude-plugin/plugin.json)" = "$GITHUB_REF_NAME"
+          mkdir dist
+          for folder in artifacts/*/; do cp -R "$folder". dist; done
+          cat artifacts/*/SHA256SUMS >dist/SHA256SUMS
+          cd dist && sha256sum --check SHA256SUMS
+      - name: Publish to npm, with the main package last, since it needs the others
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          name=$(jq -r .name npm/package.json)
+          for file in ./dist/npm/"$name"-{linux,darwin}-*.tgz "./dist/npm/$name-${GITHUB_REF_NAME#v}.tgz"; do
+            npm publish --provenance --access public "$file"
+          done
+      - name: Publish the archives, checksums, .deb files and the marketplace
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes \
+            dist/*.tar.gz dist/*.deb dist/SHA256SUMS dist/marketplace/.claude-plugin/marketplace.json
