@@ -1,4 +1,4 @@
-/* A detector in plain C99 that counts prompts. */
+/* This detector in plain C99 counts prompts. */
 #include <canary/plugin.h>
 #include <stdio.h>
 #include <string.h>

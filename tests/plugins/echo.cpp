@@ -1,4 +1,4 @@
-// Reports every event of one kind, so that a test can put any finding through the pipelines.
+// This detector reports every event of one kind, so that a test can put any finding through the pipelines.
 #include <canary/sdk.hpp>
 
 namespace {

@@ -1,4 +1,4 @@
-// Misbehaves as its `fault` option says; in a call, or as $FAULT_ON_LOAD says while it is loaded.
+// This detector misbehaves in a call as its `fault` option says, or while it loads as $FAULT_ON_LOAD says.
 #include <canary/sdk.hpp>
 
 #include "misbehave.hpp"

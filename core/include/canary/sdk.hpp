@@ -1,5 +1,7 @@
-// The C++ face of plugin.h: derive from canary::Detector or canary::Sink, then name the class in
-// CANARY_PLUGIN. The class is made anew for every call, so what it must remember goes in a State.
+// This is the C++ SDK, which wraps plugin.h. docs/sdk.md describes every call.
+//
+// Derive a class from canary::typed::Detector or canary::typed::Sink, and name it in CANARY_PLUGIN.
+// The SDK makes a new object for every call, so keep whatever it must remember in a canary::State.
 #pragma once
 
 #include <canary/plugin.h>
@@ -8,4 +10,5 @@
 #include <canary/sdk/roles.hpp>
 #include <canary/sdk/services.hpp>
 #include <canary/sdk/text.hpp>
+#include <canary/sdk/typed.hpp>
 #include <canary/sdk/values.hpp>

@@ -1,4 +1,4 @@
-// Turns a class into the C entry table, and its exceptions into errors.
+// This header turns a plugin's class into the C entry table, and turns its exceptions into errors.
 #pragma once
 
 #include <canary/sdk/roles.hpp>
@@ -54,4 +54,5 @@ constexpr canary_plugin_t entry() noexcept {
 
 }  // namespace canary::detail
 
+// Exports a class as the plugin of this shared object. Use it once, outside any namespace.
 #define CANARY_PLUGIN(Class) const canary_plugin_t canary_plugin_entry = canary::detail::entry<Class>();

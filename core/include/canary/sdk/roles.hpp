@@ -1,4 +1,4 @@
-// The two base classes of a plugin.
+// This header has the two base classes of a plugin, Detector and Sink.
 #pragma once
 
 #include <canary/sdk/text.hpp>
@@ -9,58 +9,86 @@
 
 namespace canary {
 
-// A plugin's `static constexpr canary::About about`.
+// Every plugin describes itself in a member `static constexpr canary::About about`.
 struct About {
+  // This is the name of the plugin.
   std::string_view name = {};
+  // This sentence says what the plugin does. `canary plugins` shows it.
   std::string_view help = {};
-  std::string_view events = {};        // kinds, separated by spaces
-  bool subagents = false;              // also wants the events of subagents
-  bool speaks = false;                 // a sink that is quick and answers in the session; others run detached
-  std::string_view audience = "user";  // whose findings a sink takes: "user", "model" or "user model"
+  // These are the kinds of event that handle() is called for, separated by spaces.
+  std::string_view events = {};
+  // Set this to get the events of subagents too.
+  bool subagents = false;
+  // Set this for a quick sink that answers in the session. Other sinks run after the hook has answered.
+  bool speaks = false;
+  // A sink takes the findings for this audience, which is "user", "model" or "user model".
+  std::string_view audience = "user";
 };
 
-// What the host checks about an option, beyond the type of its default.
+// The host checks that an option has the type of its default. Limits adds further checks.
 struct Limits {
+  // A number must be at least this large.
   std::optional<double> min = {};
-  std::string_view choices = {};  // separated by spaces
-  bool pattern = false;           // must compile as PCRE2
-  View items = {};                // describes the members of a list or table
-  bool required = false;          // without it the instance is left out
+  // A text must be one of these words, which are separated by spaces.
+  std::string_view choices = {};
+  // Set this if a text must be a valid PCRE2 pattern.
+  bool pattern = false;
+  // This table describes each member of a list or table, with the keys that describe an option.
+  View items = {};
+  // Set this if the user must give the option. Without it, the instance does not run.
+  bool required = false;
 };
 
+// A severity says how serious a finding is. By default, no sink takes `debug`.
 enum class Severity : uint8_t { debug, info, warning, critical };
+// An audience says whom a finding is meant for.
 enum class Audience : uint8_t { user, model };
+// A finding can `block` a prompt in `before_prompt`, or `deny` a tool call in `before_tool`.
 enum class Action : uint8_t { none, block, deny };
+// A detector is `idle` while it checks nothing. Otherwise it finds the session `ok` or `broken`.
 enum class Health : uint8_t { idle, ok, broken };
 
+// A detector passes a Finding to report().
 struct Finding {
+  // This is a short name for the sort of finding. It is required.
   std::string_view code = {};
+  // This says how serious the finding is.
   Severity severity = Severity::warning;
+  // This is the text to show.
   std::string_view message = {};
+  // This table holds details for other programs to read.
   View fields = {};
+  // This says whether the user or the model is told.
   Audience audience = Audience::user;
+  // This can block a prompt or deny a tool call.
   Action action = Action::none;
-  bool repeat = false;          // continues what was already said at this severity; the desktop leaves it out
-  int priority = 0;             // among texts for the model, higher numbers come later and are trimmed first
-  std::string_view brief = {};  // the message without what it quotes from the conversation, if it quotes any
-  std::string_view topic = {};  // tells apart alarms that share a code, for cooldowns; it quotes nothing
+  // Set this if the finding only continues an earlier one of the same severity. Notifications skip it.
+  bool repeat = false;
+  // Among the texts for the model, a higher number comes later and is trimmed first.
+  int priority = 0;
+  // If the message quotes the conversation, this is the message without the quotes.
+  std::string_view brief = {};
+  // This tells apart alarms that share a code, so that each has its own cooldown. It must quote nothing.
+  std::string_view topic = {};
 };
 
-// What option() gives. A member of this type is read where it is used; one of type T, at the start of each
-// call.
+// option() returns an Option, which converts to the option's value.
 template <class T>
 struct Option {
   std::string_view key;
   T fallback;
 
+  // Returns the configured value, or the default while the plugin describes itself.
   T operator()() const {
     return detail::call->options != nullptr ? View(detail::call->options)[key].as<T>() : fallback;
   }
+  // Converts to the same value, so that a member can be a plain T.
   operator T() const { return (*this)(); }
 };
 
 namespace detail {
 
+// Splits a text at spaces and commas.
 inline View words(std::string_view text) {
   const Ref out = list({});
   for (size_t start = 0; start < text.size();) {
@@ -71,12 +99,20 @@ inline View words(std::string_view text) {
   return out;
 }
 
+// Each list is in the order of its enum.
+inline constexpr std::array<std::string_view, 4> severity_names{"debug", "info", "warning", "critical"};
+inline constexpr std::array<std::string_view, 2> audience_names{"user", "model"};
+inline constexpr std::array<std::string_view, 3> action_names{"none", "block", "deny"};
+inline constexpr std::array<std::string_view, 3> health_names{"idle", "ok", "broken"};
+
+// Picks the name at the position of an enum value. It stays because released plugins may call it.
 template <class Enum, class... Names>
 const char* name_of(Enum value, Names... names) {
   return std::array{names...}.at(static_cast<size_t>(value));
 }
 
-[[gnu::cold]] inline void declare(std::string_view key, View fallback, std::string_view help, Limits limits) {
+// Adds an option to the plugin's description.
+inline void declare(std::string_view key, View fallback, std::string_view help, Limits limits) {
   const Ref about = Ref(call->result).field("options").field(key);
   about.set("default", fallback);
   about.set("help", help);
@@ -87,74 +123,90 @@ const char* name_of(Enum value, Names... names) {
   if (!limits.items.null()) about.set("items", limits.items);
 }
 
+// Detectors and sinks share these members.
 class Plugin {
  protected:
-  // Declares an option and gives its value: bool, integer, double, text, or a View of a list or table.
+  // Declares an option and returns its value. Use it to initialise a member. The default decides the type,
+  // and is a bool, an integer, a double, a text, or a View of a list or table.
   template <class T>
-  [[gnu::always_inline]] auto option(std::string_view key, T fallback, std::string_view help,
-                                     const Limits& limits = {}) const {
+  auto option(std::string_view key, T fallback, std::string_view help, const Limits& limits = {}) const {
+    // A Ref is read as a View, an int as an int64_t, and a string literal as a string_view.
     using Plain = std::conditional_t<std::is_base_of_v<View, T>, View, T>;
     using Wide = std::conditional_t<std::is_same_v<T, int>, int64_t, Plain>;
     using Result = std::conditional_t<std::is_pointer_v<T>, std::string_view, Wide>;
-    // Only `describe` comes without options.
+    // The host passes no options when it asks the plugin to describe itself.
     if (call->options == nullptr) declare(key, Ref().assign(fallback), help, limits);
     return Option<Result>{key, Result(fallback)};
   }
 
-  // A list of texts, whose default is built only when it is needed.
-  [[gnu::always_inline]] Option<View> option(std::string_view key,
-                                             std::initializer_list<std::string_view> fallback,
-                                             std::string_view help) const {
-    return call->options == nullptr ? option(key, list(fallback), help, {.items = table({{"type", "text"}})})
-                                    : Option<View>{key, {}};
+  // Declares an option that is a list of texts, and returns its value.
+  Option<View> option(std::string_view key, std::initializer_list<std::string_view> fallback,
+                      std::string_view help) const {
+    return option(key, list(fallback), help, {.items = table({{"type", "text"}})});
   }
 
-  // The folder of the config file that set this instance up.
+  // Returns the folder of the config file that set this instance up.
   std::string_view config_folder() const { return options["config_folder"].text(); }
 
+  // This table holds all options of the instance, with the defaults filled in.
   const View options{call->options};
+  // This is the event that the call is about.
   const View event{call->event};
+  // This is the kind of the event, as a text.
   const std::string_view kind = event["kind"].text();
+  // These are the facts about the session.
   const View session{call->session};
+  // This table holds what prepare() put into `result`.
   const View prepared{call->prepared};
+  // The host keeps this value between calls. Each State is a member of it.
   const Ref state{call->state};
+  // The host reads this table when the call returns.
   const Ref result{call->result};
 };
 
 }  // namespace detail
 
-// Needs `void handle()`, and may have `void prepare()`.
+// A detector turns events into findings. It needs `void handle()`, and may have `void prepare()`.
+// The host may repeat a call of handle(), so all I/O belongs in prepare().
 class Detector : public detail::Plugin {
  protected:
+  // Reports a finding. One call of handle() may report several.
   void report(const Finding& finding) const {
-    using detail::name_of;
     result.field("findings")
         .push(table({{"code", finding.code},
-                     {"severity", name_of(finding.severity, "debug", "info", "warning", "critical")},
+                     {"severity", detail::severity_names.at(static_cast<size_t>(finding.severity))},
                      {"message", finding.message},
                      {"fields", finding.fields},
-                     {"audience", name_of(finding.audience, "user", "model")},
-                     {"action", name_of(finding.action, "none", "block", "deny")},
+                     {"audience", detail::audience_names.at(static_cast<size_t>(finding.audience))},
+                     {"action", detail::action_names.at(static_cast<size_t>(finding.action))},
                      {"repeat", finding.repeat},
                      {"priority", finding.priority},
                      {"brief", finding.brief},
                      {"topic", finding.topic}}));
   }
 
-  void publish(Health health) const { result.set("health", detail::name_of(health, "idle", "ok", "broken")); }
+  // Sets this detector's health, which the status line and `canary status` show.
+  void publish(Health health) const {
+    result.set("health", detail::health_names.at(static_cast<size_t>(health)));
+  }
+
+  // Has the host store a table as this detector's status.
   void publish(View status) const { result.set("status", status); }
+
+  // Keeps this event from the detectors that come later in the pipeline.
   void skip_rest() const { result.set("skip", true); }
 
-  // From prepare(): the host keeps this text out of everything that is not for the model.
+  // Call this from prepare(). The host then hides the text in everything that is not meant for the model.
   void declare_secret(std::string_view secret) const { result.field("secrets").push(secret); }
 
-  // From prepare(): of the events in its description, it wants only these.
+  // Call this from prepare(). The detector then gets this list of kinds in place of `about.events`.
   void want_only(View kinds) const { result.set("events", kinds); }
 
-  // From prepare(): a rule of the user's, for `session.standing_rules`, which is restated after a compaction.
+  // Call this from prepare(). It adds a rule of the user's to those that are restated after a compaction.
   void declare_rule(std::string_view rule) const { result.field("standing_rules").push(rule); }
 
-  // Ask for `compaction` and `usage` events to hear of every compaction.
+  // Tells whether the context has just been compacted. To hear of every compaction, ask for `compaction` and
+  // `usage` events, and list compact_detection earlier in the pipeline.
   bool compacted() const {
     for (const View finding : View(detail::call->earlier)) {
       if (finding["code"] == "compacted") return true;
@@ -163,25 +215,29 @@ class Detector : public detail::Plugin {
   }
 };
 
-// Needs `void deliver(canary::View finding)`; may have `void prepare()`, and `void handle()` for events.
+// A sink delivers findings. It needs `void deliver(finding)`, and may have `void prepare()`.
+// If it asks for events, it also needs `void handle()`.
 class Sink : public detail::Plugin {
  protected:
-  // "canary: project (session)": with several sessions open, it says which one.
+  // Returns "canary: project (session)", which tells the user which session an alarm is from.
   std::string title() const {
     const auto project = session["project"].text();
     std::string out = "canary: " + text::clip(project.substr(project.rfind('/') + 1), 60);
     out.append(" (").append(session["id"].text().substr(0, 8)).append(")");
     return text::replace(text::printable(out), "\n", " ");
   }
+
+  // Shows a text to the user in the session. The sink needs `about.speaks`.
   void tell_user(std::string_view text) const {
     result.field("say").push(table({{"audience", "user"}, {"text", text}}));
   }
 
-  // An escape sequence for the terminal that the client runs in.
+  // Sends an escape sequence to the terminal that the client runs in. The sink needs `about.speaks`.
   void tell_terminal(std::string_view sequence) const {
     result.field("say").push(table({{"audience", "terminal"}, {"text", sequence}}));
   }
 
+  // Gives a text to the model. `priority` is as in Finding. The sink needs `about.speaks`.
   void tell_model(std::string_view text, int64_t priority = 0) const {
     result.field("say").push(table({{"audience", "model"}, {"text", text}, {"priority", priority}}));
   }

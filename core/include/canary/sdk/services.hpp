@@ -1,5 +1,5 @@
-// What the host does for a plugin, so that the plugin needs no library and no platform call.
-// Each throws std::runtime_error on failure.
+// The host does these jobs for a plugin, so that the plugin needs no library and no system call.
+// Each function throws std::runtime_error if it fails.
 #pragma once
 
 #include <canary/sdk/values.hpp>
@@ -9,6 +9,7 @@
 
 namespace canary {
 
+// Calls a service of the host by name, and returns its value. The functions below are built on it.
 inline View service(const char* name, View arguments) {
   const View answer(detail::host().service(name, arguments.raw()));
   if (answer.null()) throw std::runtime_error(std::string("this canary has no service ") + name);
@@ -16,68 +17,74 @@ inline View service(const char* name, View arguments) {
   return answer["value"];
 }
 
-// The first match of a PCRE2 pattern, as a list: the whole match, then each group. Null if there is none.
+// Returns the first match of a PCRE2 pattern, or null if there is none. The match is a list that holds the
+// matched text and then each group.
 inline View match(std::string_view pattern, std::string_view text) {
   return service("match", table({{"pattern", pattern}, {"text", text}}));
 }
 
-// A text from the catalogue in the session's language, with each $name taken from `fields`.
+// Returns one of canary's messages in the session's language, with each $name taken from `fields`.
 inline std::string phrase(std::string_view key, View fields = {}) {
   const View language = View(detail::call->session)["language"];
   return service("phrase", table({{"language", language}, {"key", key}, {"fields", fields}}))
       .as<std::string>();
 }
 
-// `pattern` with each $name taken from `fields`.
+// Returns `pattern` with each $name taken from `fields`.
 inline std::string expand(std::string_view pattern, View fields) {
   return service("expand", table({{"text", pattern}, {"fields", fields}})).as<std::string>();
 }
 
+// Writes a value as one line of JSON.
 inline std::string_view to_json(View value) {
   return service("to_json", table({{"value", value}})).text();
 }
 
-// Null if `text` is not a JSON object or array.
+// Reads a JSON object or array. It returns null for any other text.
 inline View from_json(std::string_view text) {
   return service("from_json", table({{"text", text}}));
 }
 
+// Returns this many random bytes, each as two hexadecimal digits.
 inline std::string_view random_hex(size_t bytes) {
   return service("random_hex", table({{"bytes", bytes}})).text();
 }
 
-// Null if there is no such file.
+// Returns the text of a file of up to 16 MB, or null if there is no such file.
 inline View read_file(std::string_view path) {
   return service("read_file", table({{"path", path}}));
 }
 
-// Atomic and private to the user, as are the folders it makes. With `keep`, an existing file wins.
+// Replaces a file in one step. Only the user can read the file and any folders that are made for it.
+// With `keep`, a file that already exists is left as it is.
 inline void write_file(std::string_view path, std::string_view text, bool keep = false) {
   service("write_file", table({{"path", path}, {"text", text}, {"keep", keep}}));
 }
 
-// In one write, so that lines from several processes do not mix.
+// Adds text to a file in one write, so that lines from several processes do not mix.
 inline void append_file(std::string_view path, std::string_view text) {
   service("append_file", table({{"path", path}, {"text", text}}));
 }
 
-// Brings a copy of a growing file up to date. A large copy finishes in the background.
+// Brings the copy of a growing file up to date. A large copy finishes in the background.
 inline void mirror_file(std::string_view from, std::string_view to) {
   service("mirror_file", table({{"from", from}, {"to", to}}));
 }
 
+// Tells whether a program exists. The name is a path, or is looked up on the PATH.
 inline bool has_program(std::string_view name) {
   return !service("find_program", table({{"name", name}})).null();
 }
 
-// Throws unless run() would find it from `folder`.
+// Throws unless run() would find this program when it starts in `folder`.
 inline void require_program(std::string_view name, std::string_view folder) {
   const bool relative = name.find('/') != std::string_view::npos && !name.starts_with('/');
   if (has_program(relative ? std::string(folder).append("/").append(name) : std::string(name))) return;
   throw std::runtime_error("cannot find the program " + std::string(name) + ", or it is not executable");
 }
 
-// Runs a program without a shell and gives its output. An exit status other than 0 is a failure.
+// Runs a program without a shell, and returns its output. `command` lists the program and its arguments.
+// It throws if the time runs out or the exit status is not 0.
 inline std::string_view run(View command, std::string_view input = {}, int64_t timeout_ms = 5000,
                             std::string_view folder = {}) {
   return service(
