@@ -1,4 +1,5 @@
-/* The plugin ABI: plain C99, one exported symbol. docs/plugin-abi.md lists the keys of every value.
+/* This is the plugin ABI. It is plain C99, and a plugin exports one symbol. docs/plugin-abi.md lists the
+ * keys of every value.
  *
  * All data crosses as values (the shapes of JSON) that the host owns, so nothing is allocated or freed
  * across the boundary. The ABI grows by new keys, new services and new members at the end of a struct;
@@ -23,7 +24,7 @@ extern "C" {
 
 typedef struct canary_value canary_value_t;
 
-/* UTF-8. Text from the host also ends in a NUL, which `size` does not count. */
+/* A text is UTF-8. Text from the host also ends in a NUL, which `size` does not count. */
 typedef struct canary_text {
   const char* data;
   size_t size;
@@ -35,9 +36,10 @@ typedef struct canary_host {
   uint32_t abi_version;
   uint32_t size;
 
-  /* Reading never fails: NULL, a missing key or another type gives NULL, 0 or "". */
+  /* These functions read a value, and never fail. Given NULL, a missing key or a value of another type, they
+   * return NULL, 0 or "". */
   int (*type)(const canary_value_t* value);
-  int64_t (*integer)(const canary_value_t* value); /* a bool reads as 0 or 1 */
+  int64_t (*integer)(const canary_value_t* value); /* A bool reads as 0 or 1. */
   double (*real)(const canary_value_t* value);
   canary_text_t (*text)(const canary_value_t* value);
   size_t (*count)(const canary_value_t* list_or_table);
@@ -45,57 +47,63 @@ typedef struct canary_host {
   canary_text_t (*key_at)(const canary_value_t* table, size_t index);
   const canary_value_t* (*get)(const canary_value_t* table, const char* key);
 
-  /* Writing copies its arguments, and turns the target (never NULL) into the type that is needed. */
-  canary_value_t* (*scratch)(void); /* a new null value, for building arguments */
-  canary_value_t* (*field)(canary_value_t* table, const char* key); /* added as null if missing */
+  /* These functions write a value, which must not be NULL. They copy their arguments, and turn the value
+   * into the type that is needed. */
+  canary_value_t* (*scratch)(void);                                 /* This makes a new null value. */
+  canary_value_t* (*field)(canary_value_t* table, const char* key); /* A missing key is added as null. */
   canary_value_t* (*append)(canary_value_t* list);
   void (*erase)(canary_value_t* list_or_table, size_t index);
-  void (*set_empty)(canary_value_t* value, int type); /* an empty list or table; else null */
+  void (*set_empty)(canary_value_t* value, int type); /* Any type but a list or table gives null. */
   void (*set_bool)(canary_value_t* value, int flag);
   void (*set_integer)(canary_value_t* value, int64_t number);
   void (*set_real)(canary_value_t* value, double number);
   void (*set_text)(canary_value_t* value, const char* data, size_t size);
   void (*copy)(canary_value_t* to, const canary_value_t* from);
 
-  /* Patterns, files, programs and phrases, asked for by name. Gives a table with `value` or `error`,
-   * or NULL if this host has no such service. */
+  /* Calls a service by name, for example to match a pattern or read a file. It returns a table with `value`
+   * or `error`, or NULL if this host has no such service. */
   const canary_value_t* (*service)(const char* name, const canary_value_t* arguments);
 
-  /* As `get` and `field`, and quicker. The key needs no NUL. */
+  /* These do the same as `get` and `field`, for a key that need not end in a NUL. */
   const canary_value_t* (*get_sized)(const canary_value_t* table, const char* key, size_t size);
   canary_value_t* (*field_sized)(canary_value_t* table, const char* key, size_t size);
-  /* Whether a text has this part. For a long text it can be much quicker than a search of `text`. */
+  /* Tells whether a text contains this part. */
   int (*contains)(const canary_value_t* text, const char* part, size_t size);
 } canary_host_t;
 
-/* An input that does not apply to a call is NULL. */
+/* The host passes this to each of a plugin's functions. An input that does not apply to the call is NULL. */
 typedef struct canary_call {
   uint32_t abi_version;
   uint32_t size;
   const canary_host_t* host;
-  const canary_value_t* options;  /* checked, with defaults filled in */
-  const canary_value_t* session;  /* facts about the session */
-  const canary_value_t* prepared; /* what `prepare` put in its result */
+  const canary_value_t* options;  /* The host has checked these and filled in the defaults. */
+  const canary_value_t* session;  /* These are the facts about the session. */
+  const canary_value_t* prepared; /* This is the result of `prepare`. */
   const canary_value_t* event;
-  const canary_value_t* earlier; /* a detector: what those before it found in this event */
-  const canary_value_t* finding; /* a sink: what to deliver; NULL for an event that it asked for */
-  canary_value_t* state;         /* never NULL; null at first, then stored per session, agent and instance */
-  canary_value_t* result;        /* never NULL; a text under `error` fails the call */
+  const canary_value_t* earlier; /* A detector sees here what earlier ones found in this event. */
+  const canary_value_t* finding; /* A sink delivers this. It is NULL for an event that the sink asked for. */
+  /* The host stores this for each session, agent and instance. It starts as a null value, never as NULL. */
+  canary_value_t* state;
+  /* The plugin writes its answer here, so it is never NULL. A text under `error` fails the call. */
+  canary_value_t* result;
 } canary_call_t;
 
 typedef struct canary_plugin {
   uint32_t abi_version;
   uint32_t size;
-  /* Required. Puts the name, role, events and options into the result. Called once, after loading. */
+  /* This is required, and is called once after loading. It puts the plugin's name, role, events and options
+   * into the result. */
   void (*describe)(const canary_call_t* call);
-  /* Optional and idempotent; may be called any number of times before `handle`. A detector does its I/O
-   * here, and writes nothing if `session.read_only`. A sink fails here if its backend is missing. */
+  /* This is optional. The host may call it any number of times before `handle`, so a second call must do no
+   * harm. A detector does its I/O here, and writes nothing if `session.read_only` is true. A sink fails here
+   * if something that it needs is missing. */
   void (*prepare)(const canary_call_t* call);
-  /* Required. A detector must be pure: the host may throw a call's outcome away and repeat it. */
+  /* This is required. A detector must change nothing but its state and result, because the host may throw
+   * the outcome of a call away and repeat it. */
   void (*handle)(const canary_call_t* call);
 } canary_plugin_t;
 
-/* The one symbol that a plugin defines. */
+/* This is the one symbol that a plugin defines. */
 CANARY_EXPORT extern const canary_plugin_t canary_plugin_entry;
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// UTF-8 helpers. They need no host, which uses them too.
+// These functions work on UTF-8 text. They need neither the host nor any library.
 #pragma once
 
 #include <algorithm>
@@ -11,9 +11,10 @@
 
 namespace canary::text {
 
+// This character stands in for one that is invalid or unsafe.
 inline constexpr char32_t replacement = 0xFFFD;
 
-// Takes one character off the front of a non-empty text. A bad byte reads as U+FFFD.
+// Removes the first character from a text that is not empty, and returns it. A bad byte reads as U+FFFD.
 inline char32_t take(std::string_view& text) {
   const auto lead = static_cast<unsigned char>(text.front());
   text.remove_prefix(1);
@@ -25,12 +26,14 @@ inline char32_t take(std::string_view& text) {
     if ((byte & 0xC0) != 0x80) return replacement;
     code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
   }
+  // UTF-8 forbids a longer form than is needed, a code beyond Unicode, and a surrogate.
   constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
   if (code < least[more] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return replacement;
   text.remove_prefix(more);
   return code;
 }
 
+// Adds a character to the end of a text.
 inline void put(std::string& text, char32_t code) {
   const unsigned more = code >= 0x10000 ? 3 : code >= 0x800 ? 2 : code >= 0x80 ? 1 : 0;
   constexpr std::array<char32_t, 4> lead{0, 0xC0, 0xE0, 0xF0};
@@ -38,13 +41,12 @@ inline void put(std::string& text, char32_t code) {
   for (unsigned i = more; i-- > 0;) text += static_cast<char>(0x80U | (code >> 6 * i & 0x3FU));
 }
 
-// Without white space at either end, as JavaScript's trim() sees it in the common cases.
+// Returns the text without white space at either end. In common cases it agrees with JavaScript's trim().
 inline std::string_view trim(std::string_view text) {
   constexpr std::array<std::string_view, 9> spaces{" ",  "\n",     "\r",     "\t",    "\f",
                                                    "\v", "\u00A0", "\u3000", "\uFEFF"};
-  const auto is_plain = [](char c) { return c > ' ' && c < '\x7F'; };
-  for (size_t before = 0;
-       before != text.size() && !text.empty() && !(is_plain(text.front()) && is_plain(text.back()));) {
+  size_t before = 0;
+  while (text.size() != before) {
     before = text.size();
     for (const auto space : spaces) {
       while (text.starts_with(space)) text.remove_prefix(space.size());
@@ -54,30 +56,36 @@ inline std::string_view trim(std::string_view text) {
   return text;
 }
 
+// Tells whether `part` occurs in the text.
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// Tells whether a character is an ASCII letter or digit.
 inline bool is_word(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+// Returns the text with its ASCII letters in lower case.
 inline std::string lower(std::string_view text) {
   std::string out(text);
   for (char& c : out) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return out;
 }
 
+// Returns the text with every `from` replaced by `to`. An empty `from` changes nothing.
 inline std::string replace(std::string_view text, std::string_view from, std::string_view to) {
+  if (from.empty()) return std::string(text);
   std::string out;
-  for (size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
+  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
     out.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
   }
   return out.append(text);
 }
 
-// Safe for a terminal: valid UTF-8 with no control character but newline and tab, and no bidi override.
+// Makes a text safe for a terminal. The result is valid UTF-8, has no control character but newline and tab,
+// and cannot change the direction of writing.
 inline std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {
@@ -89,36 +97,32 @@ inline std::string printable(std::string_view text) {
   return out;
 }
 
-// Takes a character off the front, and gives its size in UTF-16 units.
+// Removes the first character from a text that is not empty, and returns its size in UTF-16 units.
 inline size_t take_units(std::string_view& text) {
   return take(text) >= 0x10000 ? 2 : 1;
 }
 
-// Takes ASCII off the front, eight bytes at a time and at most `most`, and gives how much.
+// Removes ASCII from the front in whole groups of eight bytes, up to `most` bytes. It returns how many.
 inline size_t take_plain(std::string_view& text, size_t most) {
   size_t size = 0;
-  for (uint64_t word = 0; size + 8 <= std::min(text.size(), most); size += 8) {
-    std::memcpy(&word, &text[size], 8);
-    if ((word & 0x8080808080808080) != 0) break;
-  }
+  while (size < std::min(text.size(), most) && static_cast<unsigned char>(text[size]) < 0x80) ++size;
+  size -= size % 8;
   text.remove_prefix(size);
   return size;
 }
 
-// In UTF-16 units, which is how the client counts characters.
+// Returns the length in UTF-16 units, which is how the client counts characters.
 inline size_t length(std::string_view text) {
-  size_t units = take_plain(text, text.size());
-  while (!text.empty()) {
-    units += take_units(text);
-    units += take_plain(text, text.size());
-  }
+  size_t units = 0;
+  while (!text.empty()) units += take_units(text);
   return units;
 }
 
-// The longest start of `text` whose length() is at most `limit`.
+// Returns the longest start of the text whose length() is at most `limit`.
 inline std::string_view head(std::string_view text, size_t limit) {
   std::string_view rest = text;
-  for (size_t units = take_plain(rest, limit); !rest.empty(); units += take_plain(rest, limit - units)) {
+  size_t units = 0;
+  while (!rest.empty()) {
     const size_t taken = text.size() - rest.size();
     units += take_units(rest);
     if (units > limit) return text.substr(0, taken);
@@ -126,72 +130,70 @@ inline std::string_view head(std::string_view text, size_t limit) {
   return text;
 }
 
-// At most `limit` long. Both ends stay: a request often ends in its point, and a reply in its fault.
+// Shortens a text to a length() of at most `limit` by cutting out its middle. Both ends stay, because a
+// request often ends in its point, and a reply in its fault. Below a limit of 20, only the start stays.
 inline std::string clip(std::string_view text, size_t limit) {
   constexpr std::string_view gap = " […] ";
-  if (text.size() <= limit) return std::string(text);
   const size_t units = length(text);
   if (units <= limit || limit < 20) return std::string(head(text, limit));
   const size_t half = (limit - length(gap) - 1) / 2;
   return std::string(head(text, half)).append(gap).append(text.substr(head(text, units - half).size()));
 }
 
-// For the text between the tags of XML or HTML.
+// Escapes a text for use between the tags of XML or HTML.
 inline std::string escape_markup(std::string_view text) {
   return replace(replace(replace(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
 }
 
-// One word for a POSIX shell.
+// Quotes a text so that a POSIX shell reads it as one word.
 inline std::string shell_quote(std::string_view word) {
   const auto plain = [](char c) { return is_word(c) || contains("/._-+", {&c, 1}); };
   if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
   return "'" + replace(word, "'", "'\\''") + "'";
 }
 
-// The nearest whole number. std::lround would have every start load the maths library.
+// Returns the nearest whole number, or 0 for a huge number or NaN. Unlike std::llround, it needs no library.
 inline int64_t rounded(double number) {
-  const double twice = 2 * number + (number < 0 ? -1 : 1);
-  return twice > -9e18 && twice < 9e18 ? static_cast<int64_t>(twice) / 2 : 0;
+  const double shifted = number < 0 ? number - 0.5 : number + 0.5;
+  return shifted > -4.5e18 && shifted < 4.5e18 ? static_cast<int64_t>(shifted) : 0;
 }
 
-// Milliseconds as "40s", "45m", "1h23m" or "3d4h".
+// Writes a number of milliseconds in a form such as "40s", "45m", "1h23m" or "3d4h".
 inline std::string duration(int64_t time) {
   const int64_t minutes = std::max<int64_t>(time, 0) / 60'000;
   if (minutes == 0) return std::to_string(std::max<int64_t>(time, 0) / 1000) + "s";
   if (minutes < 60) return std::to_string(minutes) + "m";
   const int64_t hours = minutes / 60;
-  if (hours < 48)
+  if (hours < 48) {
     return std::to_string(hours) + (minutes % 60 < 10 ? "h0" : "h") + std::to_string(minutes % 60) + "m";
+  }
   return std::to_string(hours / 24) + "d" + std::to_string(hours % 24) + "h";
 }
 
-// The same in every release, so it can be stored. It is not a cryptographic hash.
+// Returns a hash that is the same in every release, so it can be stored. It is not a cryptographic hash.
 inline int64_t fingerprint(std::string_view text) {
-  static_assert(std::endian::native == std::endian::little);
-  const auto mix = [](uint64_t& hash, uint64_t word) {
-    hash = std::rotl((hash ^ word) * 0x9E3779B97F4A7C15, 29);
+  constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
+  const auto mix = [](uint64_t hash, uint64_t word) { return std::rotl((hash ^ word) * multiplier, 29); };
+  // A word is the next eight bytes, lowest first. The last one is padded with zeros.
+  const auto take_word = [&text] {
+    static_assert(std::endian::native == std::endian::little);
+    std::array<char, 8> bytes{};
+    text.remove_prefix(text.copy(bytes.data(), bytes.size()));
+    return std::bit_cast<uint64_t>(bytes);
   };
-  const auto word_at = [&](size_t at) {
-    uint64_t word = 0;
-    std::memcpy(&word, &text[at], 8);
-    return word;
-  };
+
   uint64_t hash = 0xCBF29CE484222325 + text.size();
-  size_t at = 0;
-  if (text.size() > 1024) {  // four words at a time, which a processor mixes side by side
+  // A long text is first mixed into four separate hashes. Stored fingerprints depend on this step.
+  if (text.size() > 1024) {
     std::array<uint64_t, 4> lanes{};
-    for (; at + 32 <= text.size(); at += 32) {
-      for (size_t lane = 0; lane < 4; ++lane) mix(lanes[lane], word_at(at + 8 * lane));
+    while (text.size() >= 32) {
+      for (uint64_t& lane : lanes) lane = mix(lane, take_word());
     }
-    for (const uint64_t lane : lanes) mix(hash, lane);
+    for (const uint64_t lane : lanes) hash = mix(hash, lane);
   }
-  for (; at + 8 <= text.size(); at += 8) mix(hash, word_at(at));
-  if (const size_t left = text.size() - at; left > 0) {
-    uint64_t word = at > 0 ? word_at(text.size() - 8) >> (64 - 8 * left) : 0;
-    for (size_t i = at > 0 ? 0 : left; i-- > 0;) word = word << 8U | static_cast<unsigned char>(text[i]);
-    mix(hash, word);
-  }
-  return static_cast<int64_t>(hash * 0x9E3779B97F4A7C15 >> 16U);  // 48 bits survive any JSON reader
+  while (!text.empty()) hash = mix(hash, take_word());
+  // Only 48 bits are kept, because any JSON reader can hold that many exactly.
+  return static_cast<int64_t>(hash * multiplier >> 16U);
 }
 
 }  // namespace canary::text
