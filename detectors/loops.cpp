@@ -1,168 +1,141 @@
-// A stuck model does the same thing and gets the same answer.
-#include <canary/sdk.hpp>
+// A model that is stuck does the same thing again and gets the same answer.
 #include <span>
-#include <utility>
-#include <vector>
+
+#include "loops_memory.hpp"
 
 namespace {
 
 using namespace canary;
+using namespace loops;
 
 constexpr size_t longest_cycle = 4;
 constexpr size_t most_pending = 32;
+// An error of up to this length, such as "Exit code 1", says too little to be recognised by its text.
+constexpr size_t longest_vague_error = 16;
 
-int64_t mix(int64_t a, int64_t b) {
-  const std::array both{a, b};
-  return text::fingerprint({reinterpret_cast<const char*>(both.data()), sizeof both});
+// Tells whether the steps consist of the same `period` steps over and over.
+bool repeats_every(size_t period, std::span<const Step> steps) {
+  for (size_t i = period; i < steps.size(); ++i) {
+    if (steps[i].call_and_result != steps[i - period].call_and_result) return false;
+  }
+  return true;
 }
 
-// The same for the same content, in whatever order a table has its keys.
-int64_t print_of(View value, View ignored = {}) {
-  const size_t size = value.size();
-  if (size == 0) return mix(text::fingerprint(value.text()), std::bit_cast<int64_t>(value.real()));
-  int64_t print = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const auto key = value.key_at(i);
-    if (!ignored.has(key))
-      print ^= mix(key.empty() ? static_cast<int64_t>(i) : text::fingerprint(key), print_of(value.at(i)));
-  }
-  return print;
+bool have_same_error(const Step& one, const Step& other) {
+  return one.error != no_mark && one.error == other.error;
 }
 
-// A fingerprint as text, so that a list of calls is one value to fetch and to store.
-struct Mark {
-  Mark(int64_t print = 0) {
-    for (size_t i = 0; i < digits.size(); ++i) digits[i] = static_cast<char>('0' + (print >> 6 * i & 63));
-  }
-  bool operator==(Mark other) const {
-    return std::bit_cast<int64_t>(digits) == std::bit_cast<int64_t>(other.digits);
-  }
-  std::array<char, 8> digits{};
-};
+struct Loops : typed::Detector {
+  static constexpr About about{
+      .name = "loops",
+      .help = "Notices when the model repeats a tool call, a cycle of calls or an error.",
+      .events = "prompt tool_call tool_result compaction reset",
+      .subagents = true};
 
-struct Pending {
-  Mark id, call, batch;
-};
+  size_t threshold = static_cast<size_t>(
+      option("threshold", 3, "It is a loop when the same thing happens this many times.", {.min = 2}));
+  View ignored = option("ignore_fields", {"description", "timeout", "activeForm"},
+                        "These keys of a call's input are ignored when calls are compared.");
+  View exempt = option("exempt_tools", {"BashOutput", "TaskOutput"},
+                       "These tools may be repeated freely. List the ones that poll for a result.");
 
-struct Step {
-  Mark call_and_result, error_alone, batch;
-  char told = 'n';
-};
+  State<std::string_view> stored_calls{"pending"};
+  // The latest step comes first.
+  State<std::string_view> stored_steps{"steps"};
 
-template <class T>
-std::vector<T>& load(View stored) {
-  static std::vector<T> items;  // only its memory lasts from call to call
-  const auto bytes = stored.text();
-  items.resize(bytes.size() / sizeof(T));
-  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
-  return items;
-}
-
-template <class T>
-std::string_view as_text(const std::vector<T>& items) {
-  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T)};
-}
-
-struct Loops : Detector {
-  static constexpr About about{.name = "loops",
-                               .help = "Notices a model that is stuck.",
-                               .events = "prompt tool_call tool_result compaction reset",
-                               .subagents = true};
-
-  size_t limit = static_cast<size_t>(option("threshold", 3, "How many times make a loop.", {.min = 2}));
-  Option<View> ignored = option("ignore_fields", {"description", "timeout", "activeForm"},
-                                "Keys of a call's input that make no difference.");
-  Option<View> exempt = option("exempt_tools", {"BashOutput", "TaskOutput"},
-                               "Tools that may be repeated, such as those that poll.");
-
-  void handle() const {
-    if (kind == "tool_call") return note_call();
-    if (kind == "tool_result") return note_result();
-    if (kind != "prompt" || event["origin"] == "person") state.clear();
+  void handle() {
+    if (event.kind() == Kind::tool_call) return note_call();
+    if (event.kind() == Kind::tool_result) return note_result();
+    // A prompt from a background task gives the model no new direction, so the count goes on.
+    if (event.kind() == Kind::prompt && event.origin() != "person") return;
+    state.clear();
   }
 
-  void note_call() const {
-    const auto tool = event["tool"].text();
-    if (exempt().has(tool)) return;
-    auto& pending = load<Pending>(state["pending"]);
-    if (pending.size() >= most_pending) pending.erase(pending.begin());
-    const auto message = event["message"].text();
-    pending.push_back({.id = text::fingerprint(event["id"].text()),
-                       .call = mix(print_of(event["input"], ignored), text::fingerprint(tool)),
-                       .batch = message.empty() ? 0 : text::fingerprint(message)});
-    state.set("pending", as_text(pending));
+  void note_call() {
+    if (exempt.has(event.tool())) return;
+    std::vector<PendingCall> calls = decode_calls(stored_calls);
+    if (calls.size() >= most_pending) calls.erase(calls.begin());
+    const int64_t call = combine(fingerprint_of(event.input(), ignored), text::fingerprint(event.tool()));
+    calls.push_back(
+        {.id = mark_of(text::fingerprint(event.id())),
+         .call = mark_of(call),
+         .batch = event.message().empty() ? Mark(no_mark) : mark_of(text::fingerprint(event.message()))});
+    stored_calls = encode_calls(calls);
   }
 
-  void note_result() const {
-    auto& pending = load<Pending>(state["pending"]);
-    const auto call = std::ranges::find(pending, Mark(text::fingerprint(event["id"].text())), &Pending::id);
-    if (call == pending.end()) return;
-    const bool waits = !event["error"].flag() && event["target"].text().starts_with("sleep ");
-    if (!event["refused"].flag() && !waits) add_step(step_of(*call));
-    pending.erase(call);
-    state.set("pending", as_text(pending));
+  void note_result() {
+    std::vector<PendingCall> calls = decode_calls(stored_calls);
+    const auto call = std::ranges::find(calls, mark_of(text::fingerprint(event.id())), &PendingCall::id);
+    if (call == calls.end()) return;
+    const bool is_waiting = !event.error() && event.target().starts_with("sleep ");
+    if (!event.refused() && !is_waiting) add_step(step_of(*call));
+    calls.erase(call);
+    stored_calls = encode_calls(calls);
   }
 
-  Step step_of(const Pending& call) const {
-    const int64_t print = event["print"].integer();
-    const Mark both = mix(std::bit_cast<int64_t>(call.call), print);
-    if (!event["error"].flag()) return {both, {}, call.batch};
-    // "Exit code 1" alone is no one error, and nor is looking for several files in vain.
-    const bool telling = text::trim(event["text"].text()).size() > 16 && event["action"] != "read";
-    return {both, telling ? print : both, call.batch};
-  }
-
-  void add_step(Step step) const {
-    auto& steps = load<Step>(state["steps"]);
-    bool seen = false;
-    for (const Step& old : steps) {
-      if (old.call_and_result != step.call_and_result &&
-          (step.error_alone == 0 || old.error_alone != step.error_alone))
-        continue;
-      if (step.batch != 0 && old.batch == step.batch) return;  // made together, before any answer was seen
-      seen = true;
-      if (old.told == 'y') step.told = 'y';
+  Step step_of(const PendingCall& call) const {
+    const Mark both = mark_of(text::fingerprint(call.call + bytes_of(event.print())));
+    Step step{.call_and_result = both, .error = Mark(no_mark), .batch = call.batch};
+    if (event.error()) {
+      // A vague error, or a file that is not there, is the same error only if the call is the same too.
+      const bool is_vague =
+          text::trim(event.text()).size() <= longest_vague_error || event.action() == "read";
+      step.error = is_vague ? both : mark_of(event.print());
     }
-    if (steps.size() >= longest_cycle * limit) steps.pop_back();
-    steps.insert(steps.begin(), step);  // the latest first
-    if (seen && step.told != 'y' && !event["replay"].flag()) look(steps);
-    state.set("steps", as_text(steps));
+    return step;
   }
 
-  // Marks a loop's steps, so that it is told once however long it goes on.
-  void look(std::span<Step> steps) const {
-    for (size_t period = 1; period <= longest_cycle && period * limit <= steps.size(); ++period) {
-      const auto loop = steps.first(period * limit);
-      constexpr auto part = &Step::call_and_result;
-      if (!std::ranges::equal(loop.subspan(period), loop.first(loop.size() - period), {}, part, part))
-        continue;
-      for (Step& step : loop) step.told = 'y';
+  void add_step(Step step) {
+    std::vector<Step> steps = decode_steps(stored_steps);
+    bool seen_before = false;
+    for (const Step& old : steps) {
+      if (old.call_and_result != step.call_and_result && !have_same_error(old, step)) continue;
+      // Calls in one message were made before the model saw any of their results, so they count once.
+      if (step.batch != no_mark && old.batch == step.batch) return;
+      seen_before = true;
+      if (old.reported) step.reported = true;
+    }
+    if (steps.size() >= longest_cycle * threshold) steps.pop_back();
+    steps.insert(steps.begin(), step);
+    if (seen_before && !step.reported && !event.replay()) look_for_loop(steps);
+    stored_steps = encode_steps(steps);
+  }
+
+  // The steps of a loop are marked as reported, so that the user hears of it once however long it goes on.
+  void look_for_loop(std::span<Step> steps) const {
+    for (size_t period = 1; period <= longest_cycle && period * threshold <= steps.size(); ++period) {
+      const std::span<Step> loop = steps.first(period * threshold);
+      if (!repeats_every(period, loop)) continue;
+      for (Step& step : loop) step.reported = true;
       return warn(period == 1 ? "repeat" : "cycle", period);
     }
-    const Mark error = steps.front().error_alone;
-    const auto recent = steps.first(std::min(2 * limit, steps.size()));
-    if (error == 0 || std::cmp_less(std::ranges::count(recent, error, &Step::error_alone), limit)) return;
-    for (Step& step : recent) step.told = step.error_alone == error ? 'y' : step.told;
+
+    // One error can also keep coming back between attempts to fix it.
+    const std::span<Step> recent = steps.first(std::min(2 * threshold, steps.size()));
+    size_t failures = 0;
+    for (const Step& step : recent) {
+      if (have_same_error(step, recent.front())) ++failures;
+    }
+    if (failures < threshold) return;
+    for (Step& step : recent) {
+      if (have_same_error(step, recent.front())) step.reported = true;
+    }
     warn("error", 1);
   }
 
   void warn(const std::string& pattern, size_t period) const {
-    const View quoted = event[pattern == "error" ? "text" : "target"];
-    const View fields =
-        table({{"pattern", pattern},
-               {"count", limit},
-               {"calls", period},
-               {"tool", event["tool"]},
-               {"text", text::replace(text::clip(text::trim(quoted.text()), 160), "\n", " ")}});
+    const std::string_view quoted = pattern == "error" ? event.text() : event.target();
+    const std::string excerpt = text::replace(text::clip(text::trim(quoted), 160), "\n", " ");
+    const View fields = table({{"pattern", pattern},
+                               {"count", threshold},
+                               {"calls", period},
+                               {"tool", event.tool()},
+                               {"text", excerpt}});
     const std::string brief =
-        phrase(event["agent"] == "" ? "loop" : "loop_in_subagent") + phrase("loop_" + pattern, fields);
-    const std::string message =
-        brief + "\n  " + event["tool"].as<std::string>() + ": " + fields["text"].as<std::string>();
-    report({.code = "loop",
-            .message = quoted.text().empty() ? brief : message,
-            .fields = fields,
-            .brief = brief,
-            .topic = pattern});
+        phrase(event.agent().empty() ? "loop" : "loop_in_subagent") + phrase("loop_" + pattern, fields);
+    std::string message = brief;
+    if (!quoted.empty()) message += "\n  " + std::string(event.tool()) + ": " + excerpt;
+    report({.code = "loop", .message = message, .fields = fields, .brief = brief, .topic = pattern});
   }
 };
 
