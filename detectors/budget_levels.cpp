@@ -1,4 +1,5 @@
-// Says how full the context is, at the two moments when the user can still act: a prompt and a tool call.
+// This detector says how full the context is. It speaks before a prompt or a tool call, because the user
+// can still act then.
 #include "forecast.hpp"
 
 namespace {
@@ -12,126 +13,160 @@ struct Level {
   Severity severity;
 };
 
+// The only thing to say at green is that the client will compact soon.
 constexpr std::array<Level, 4> levels{{{"green", "⏳", "compact_soon", Severity::warning},
                                        {"yellow", "🟡", "budget_yellow", Severity::info},
                                        {"orange", "🟠", "budget_orange", Severity::warning},
                                        {"red", "🔴", "budget_red", Severity::critical}}};
+constexpr size_t green_level = 0;
+constexpr size_t yellow_level = 1;
 constexpr size_t orange_level = 2;
 constexpr size_t red_level = 3;
 
-struct BudgetLevels : Detector {
+struct BudgetLevels : typed::Detector {
   static constexpr About about{.name = "budget_levels",
-                               .help = "Warns as the context window fills.",
+                               .help = "Warns you as the context window fills.",
                                .events = "before_prompt before_tool compaction usage prompt"};
 
-  double yellow = option("yellow", 60.0, "Percent of the window, or tokens if above 100.", {.min = 1});
-  double orange = option("orange", 75.0, "Likewise.", {.min = 1});
-  double red = option("red", 90.0, "Likewise.", {.min = 1});
-  Option<int64_t> margin =
-      option("compact_soon", 15000, "Tokens before auto-compaction to warn at; 0 for never.", {.min = 0});
-  Option<std::string_view> repeat =
-      option("repeat", "red", "When a level is said again at each prompt.", {.choices = "red always never"});
-  Option<std::string_view> audience =
-      option("audience", "user", "Who is told.", {.choices = "user model both"});
+  double yellow =
+      option("yellow", 60.0, "Yellow starts at this percent of the window. A number above 100 means tokens.",
+             {.min = 1});
+  double orange =
+      option("orange", 75.0, "Orange starts at this percent of the window. A number above 100 means tokens.",
+             {.min = 1});
+  double red = option(
+      "red", 90.0, "Red starts at this percent of the window. A number above 100 means tokens.", {.min = 1});
+  int64_t margin = option(
+      "compact_soon", 15000,
+      "Warn this many tokens before the client compacts by itself. 0 switches the warning off.", {.min = 0});
+  std::string_view repeat =
+      option("repeat", "red", "Choose when the level is repeated at every prompt. By default, only red is.",
+             {.choices = "red always never"});
+  std::string_view audience =
+      option("audience", "user", "Choose who is told about the level.", {.choices = "user model both"});
+  bool forecasts = option("forecast", true,
+                          "Add the model's name, the tokens used per minute, the turns left, the session's "
+                          "age and the time until your usage limit resets.");
+  int64_t burn_window =
+      option("burn_window", 5,
+             "The tokens used per minute are measured over this many of the latest readings.", {.min = 2});
+  double reset_hours =
+      option("reset_window_hours", 5.0,
+             "Your usage limit resets after this many hours. Use 0 if you have no such limit.", {.min = 0});
 
-  Option<bool> forecasts =
-      option("forecast", true, "Add the model, burn rate, turns left, session age and reset.");
-  Option<int64_t> burn_window =
-      option("burn_window", 5, "Readings that the burn rate is taken over.", {.min = 2});
-  Option<double> reset_hours = option(
-      "reset_window_hours", 5.0, "Hours between resets of your usage limit; 0 if it has none.", {.min = 0});
-
-  State<size_t> told{"told"};  // the highest level said
+  // This is the highest level that has been reported.
+  State<size_t> told{"told"};
+  // This is true once the coming compaction has been reported.
   State<bool> told_soon{"told_soon"};
-  State<int64_t> published{"published"};  // the window that the levels were last published for
+  // This is the size of the window when the levels were last published.
+  State<int64_t> published{"published"};
 
-  int64_t tokens = session["tokens"].integer();
-  int64_t window = session["window"].integer();
-  int64_t compact_at = session["compact_at"].integer();
-  bool guessed = session["window_guessed"].flag();
+  int64_t tokens = session.tokens().value_or(0);
+  int64_t window = session.window();
+  int64_t compact_at = session.compact_at().value_or(0);
 
   void handle() {
     if (compacted()) state.clear();
-    const size_t level = level_now();
-    if (window != published || kind == "before_prompt") publish_levels();
+    if (window != published || event.kind() == Kind::before_prompt) publish_levels();
     if (tokens == 0) return;
-    if (kind == "usage") forecast().add_reading(event, burn_window);
-    if (kind == "prompt" && event["origin"] == "person" && !event["mid_turn"].flag())
-      forecast().add_turn(tokens);
-    const size_t said = told;
-    if (level < said) told = level;  // after a rewind, a level can be reached again
-    if (told_soon && !within(2 * margin)) told_soon = false;
-    const bool risen = level > said;
 
-    if (kind == "before_tool" && risen && level >= orange_level) speak(level, risen);
-    if (kind != "before_prompt") return;
-    const bool again = level > 0 && (repeat() == "always" || (repeat() == "red" && level == red_level));
-    if (risen || again) return speak(level, risen);
-    if (!told_soon && within(margin)) speak(0, true);
+    if (event.kind() == Kind::usage) forecast().add_reading(event, burn_window);
+    if (event.kind() == Kind::prompt && event.origin() == "person" && !event.mid_turn()) {
+      forecast().add_turn(tokens);
+    }
+
+    // After a rewind the context is smaller, so a warning can become due again.
+    const size_t level = current_level();
+    if (level < told) told = level;
+    if (told_soon && !compacts_within(2 * margin)) told_soon = false;
+
+    const bool risen = level > told;
+    if (event.kind() == Kind::before_tool) {
+      if (risen && level >= orange_level) warn(level, true);
+    } else if (event.kind() == Kind::before_prompt) {
+      if (risen || is_repeated(level)) {
+        warn(level, risen);
+      } else if (!told_soon && compacts_within(margin)) {
+        warn(green_level, true);
+      }
+    }
   }
 
-  void speak(size_t level, bool news) {
-    // A level that comes just short of that point carries its warning, or two messages would be a turn apart.
-    const bool soon = !told_soon && within(margin + margin / 3);
+  void warn(size_t level, bool is_news) {
+    // If a level and the compaction warning fall close together, the user gets one message for both.
+    const bool soon = !told_soon && compacts_within(margin + margin / 3);
     told_soon = told_soon || soon;
     told = std::max<size_t>(told, level);
 
-    const Level& which = levels.at(level);
-    const Ref fields = figures(level_now());
-    fields.set("compact_soon", soon);
-    fields.set("usage", phrase(guessed ? "budget_usage_guessed" : "budget_usage", fields));
-    std::string message = phrase(which.code, fields);
+    const Level& reached = levels.at(level);
+    const Ref fields = figures(soon);
+    std::string message = phrase(reached.code, fields);
     if (soon) message += " " + phrase(tokens < compact_at ? "compact_ahead" : "compact_due", fields);
+    std::string outlook =
+        forecasts ? forecast().describe(fields, session, event.time().value_or(0), reset_hours) : "";
+    if (!outlook.empty()) outlook.insert(0, "\n");
+    message += outlook;
 
-    const std::string ahead =
-        forecasts ? forecast().tell(fields, session, event["time"].integer(), reset_hours) : "";
-    if (!ahead.empty()) message += "\n" + ahead;
+    Finding finding{.code = reached.code,
+                    .severity = soon ? std::max(reached.severity, Severity::warning) : reached.severity,
+                    .message = message,
+                    .fields = fields,
+                    .repeat = !is_news && !soon};
+    if (audience != "model") report(finding);
+    if (soon && level != green_level)
+      report({.code = "compact_soon", .severity = Severity::debug, .fields = fields});
+    if (audience == "user") return;
 
-    Finding finding{.code = which.code, .severity = which.severity, .message = message, .fields = fields};
-    finding.repeat = !news && !soon;
-    if (soon) finding.severity = std::max(finding.severity, Severity::warning);
-    if (audience() != "model") report(finding);
-    if (soon && level > 0) report({.code = "compact_soon", .severity = Severity::debug, .fields = fields});
-    if (audience() == "user") return;
-    // Advice makes a model cut corners, so it gets the bare figures.
-    const std::string facts = std::string(which.mark) + " " + phrase("budget_for_model", fields) +
-                              (ahead.empty() ? "" : "\n" + ahead);
+    // Advice makes a model cut corners, so it gets only the figures.
+    const std::string facts = std::string(reached.mark) + " " + phrase("budget_for_model", fields) + outlook;
     finding.message = facts;
     finding.audience = Audience::model;
     report(finding);
   }
 
-  bool within(int64_t distance) const {
+  Ref figures(bool soon) const {
+    const double percent = 100.0 * static_cast<double>(tokens) / static_cast<double>(window);
+    const Ref fields = table({{"level", levels.at(current_level()).name},
+                              {"tokens", tokens},
+                              {"window", window},
+                              {"percent", text::rounded(percent)},
+                              {"guessed", session.window_guessed()},
+                              {"compact_at", session.compact_at()},
+                              {"compact_soon", soon}});
+    fields.set("usage", phrase(session.window_guessed() ? "budget_usage_guessed" : "budget_usage", fields));
+    return fields;
+  }
+
+  // The status line has a newer reading than any hook, so it gets the thresholds and finds the level itself.
+  void publish_levels() {
+    published = window;
+    const View thresholds =
+        table({{"yellow", in_tokens(yellow)}, {"orange", in_tokens(orange)}, {"red", in_tokens(red)}});
+    publish(table({{"levels", thresholds}}));
+  }
+
+  size_t current_level() const {
+    const auto used = static_cast<double>(tokens);
+    // A percentage of a guessed window is too uncertain for a critical alarm.
+    if (used >= in_tokens(red)) return session.window_guessed() && red <= 100 ? orange_level : red_level;
+    if (used >= in_tokens(orange)) return orange_level;
+    if (used >= in_tokens(yellow)) return yellow_level;
+    return green_level;
+  }
+
+  double in_tokens(double threshold) const {
+    return threshold > 100 ? threshold : threshold * static_cast<double>(window) / 100;
+  }
+
+  bool is_repeated(size_t level) const {
+    return repeat == "always" ? level != green_level : repeat == "red" && level == red_level;
+  }
+
+  bool compacts_within(int64_t distance) const {
     return margin > 0 && compact_at > 0 && tokens >= compact_at - distance;
   }
 
   Forecast forecast() const { return Forecast(state.field("forecast")); }
-
-  double in_tokens(double mark) const { return mark > 100 ? mark : mark * static_cast<double>(window) / 100; }
-  bool reached(double mark) const { return static_cast<double>(tokens) >= in_tokens(mark); }
-
-  // The status line has a newer reading than any hook, so it gets the marks and finds the level itself.
-  void publish_levels() {
-    published = window;
-    publish(table(
-        {{"levels",
-          table({{"yellow", in_tokens(yellow)}, {"orange", in_tokens(orange)}, {"red", in_tokens(red)}})}}));
-  }
-
-  size_t level_now() const {
-    if (reached(red)) return guessed && red <= 100 ? orange_level : red_level;
-    return reached(orange) ? orange_level : reached(yellow) ? 1 : 0;
-  }
-
-  Ref figures(size_t level) const {
-    return table(
-        {{"level", levels.at(level).name},
-         {"tokens", tokens},
-         {"window", window},
-         {"percent", text::rounded(100.0 * static_cast<double>(tokens) / static_cast<double>(window))},
-         {"guessed", guessed},
-         {"compact_at", session["compact_at"]}});
-  }
 };
 
 }  // namespace

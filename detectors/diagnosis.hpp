@@ -1,4 +1,7 @@
-// Why the token went missing: the likeliest cause, from what happened in the turn.
+// These functions work out why the token went missing, from what happened during the turn.
+//
+// They keep their notes in a table called `turn`. Its `sources` are the calls that brought in outside
+// content, and its `after` are the commands, writes and fetches that followed.
 #pragma once
 
 #include <canary/sdk.hpp>
@@ -7,81 +10,100 @@ namespace diagnosis {
 
 using namespace canary;
 
-// Whether a tool result holds content that neither the user nor the project supplied.
-inline bool is_outside(View result, View session) {
-  if (result["network"].flag()) return true;
-  const auto path = result["target"].text();
-  if (result["action"] != "read" || !path.starts_with('/') || session["project"] == "") return false;
-  const auto within = [&](const char* folder, const char* rest) {
-    const auto start = session[folder].text();
-    return path.starts_with(start) && (path == start || path.substr(start.size()).starts_with(rest));
-  };
-  return !within("project", "/") && !within("home", "/canary") && !within("home", "/projects/");
+constexpr size_t most_sources = 4;
+constexpr size_t most_after = 8;
+constexpr int64_t full_percent = 90;
+
+// Tells whether a path is `folder` itself, or is `folder` followed by `start` and anything else.
+inline bool is_under(std::string_view path, std::string_view folder, std::string_view start) {
+  return path == folder || path.starts_with(std::string(folder).append(start));
 }
 
-inline std::string call_of(View event, std::string_view secret) {
-  const std::string target =
-      text::replace(text::replace(event["target"].text(), secret, "[secret]"), "\n", " ");
-  return event["tool"].as<std::string>() + (target.empty() ? "" : " ") + text::clip(target, 120);
+// Tells whether a tool result holds content that neither the user nor the project supplied.
+inline bool is_outside(typed::Event result, typed::Session session) {
+  if (result.network()) return true;
+  const std::string_view path = result.target();
+  if (result.action() != "read" || !path.starts_with('/') || session.project().empty()) return false;
+  return !is_under(path, session.project(), "/") && !is_under(path, session.home(), "/canary") &&
+         !is_under(path, session.home(), "/projects/");
 }
 
-// `turn` keeps the `sources` of outside content, and what was done `after` the first came in.
-inline void note(Ref turn, View event, View session, std::string_view secret) {
-  const auto add = [&](const char* key, size_t most) {
-    if (turn[key].size() >= most) return;
-    if (const std::string call = call_of(event, secret); !turn[key].has(call)) turn.field(key).push(call);
-  };
-  if (event["kind"] == "tool_result") {
-    if (!event["error"].flag() && is_outside(event, session)) add("sources", 4);
-  } else if (turn["sources"].size() > 0 && event["action"] != "read" && event["action"] != "other") {
-    add("after", 8);
-  }
+// Describes a call in one line. The secret is hidden first, because clipping could cut it in two.
+inline std::string describe_call(typed::Call call, std::string_view secret) {
+  const std::string target = text::replace(text::replace(call.target(), secret, "[secret]"), "\n", " ");
+  return std::string(call.tool()) + (target.empty() ? "" : " ") + text::clip(target, 120);
 }
 
+inline void add_once(Ref calls, const std::string& call, size_t most) {
+  if (calls.size() < most && !calls.has(call)) calls.push(call);
+}
+
+inline void note_result(Ref turn, typed::Event result, typed::Session session, std::string_view secret) {
+  if (result.error() || !is_outside(result, session)) return;
+  add_once(turn.field("sources"), describe_call(result, secret), most_sources);
+}
+
+inline void note_call(Ref turn, typed::Call call, std::string_view secret) {
+  if (turn["sources"].size() == 0 || call.action() == "read" || call.action() == "other") return;
+  add_once(turn.field("after"), describe_call(call, secret), most_after);
+}
+
+// Tells whether a reply ends inside a Markdown code block.
 inline bool has_open_fence(std::string_view reply) {
-  size_t open = 0;
-  for (size_t at = 0; at < reply.size(); at = std::min(reply.find('\n', at), reply.size()) + 1) {
-    const auto line = text::trim(reply.substr(at, reply.find('\n', at) - at));
+  size_t open_ticks = 0;
+  while (!reply.empty()) {
+    const size_t end = std::min(reply.find('\n'), reply.size());
+    const std::string_view line = text::trim(reply.substr(0, end));
+    reply.remove_prefix(std::min(end + 1, reply.size()));
+
     const size_t ticks = std::min(line.find_first_not_of('`'), line.size());
-    if (ticks < 3 || line.find('`', ticks) != std::string_view::npos) continue;
-    open = open == 0 ? ticks : ticks >= open && ticks == line.size() ? 0 : open;
+    const bool is_fence = ticks >= 3 && !text::contains(line.substr(ticks), "`");
+    if (!is_fence) continue;
+    if (open_ticks == 0) {
+      open_ticks = ticks;
+    } else if (ticks >= open_ticks && ticks == line.size()) {
+      open_ticks = 0;
+    }
   }
-  return open > 0;
+  return open_ticks > 0;
 }
 
-// `cause`, `evidence` (a line for each reason), `sources` and `after`.
-inline Ref diagnose(View turn, View reply, View session) {
-  std::string evidence;
-  const auto because = [&](const char* key, const auto& value) {
-    evidence.append(evidence.empty() ? "" : "\n").append(phrase(key, table({{"value", value}})));
-    return true;
-  };
-  const View stop = reply["stop_reason"];
-  const bool cut =
-      (stop == "max_tokens" || stop == "model_context_window_exceeded") && because("why_stop_reason", stop);
-  for (const View source : turn["sources"]) because("why_outside", source);
-  for (const View call : turn["after"]) because("why_after", call);
-  const bool open =
-      !reply["partial"].flag() && has_open_fence(reply["text"].text()) && because("why_open_fence", "");
-  const int64_t percent =
-      session["tokens"].integer() * 100 / std::max<int64_t>(session["window"].integer(), 1);
-  const bool full = percent >= 90 && !session["window_guessed"].flag() && because("why_full", percent);
-  if (evidence.empty()) because("why_nothing", "");
+template <class T>
+void add_reason(std::string& evidence, std::string_view key, const T& value) {
+  if (!evidence.empty()) evidence += "\n";
+  evidence += phrase(key, table({{"value", value}}));
+}
 
-  // A stop reason is a fact. Between two hints, the one that needs more care comes first.
-  const char* cause = cut                          ? "truncation"
-                      : turn["sources"].size() > 0 ? "injection"
-                      : open || full               ? "truncation"
-                                                   : "drift";
+// Returns a table with the likeliest `cause`, the `evidence` as a line for each reason, and the turn's notes.
+inline Ref diagnose(View turn, typed::Event reply, typed::Session session) {
+  const bool was_cut =
+      reply.stop_reason() == "max_tokens" || reply.stop_reason() == "model_context_window_exceeded";
+  const bool ends_in_code = !reply.partial() && has_open_fence(reply.text());
+  const int64_t percent = session.tokens().value_or(0) * 100 / std::max<int64_t>(session.window(), 1);
+  const bool is_full = percent >= full_percent && !session.window_guessed();
+
+  std::string evidence;
+  if (was_cut) add_reason(evidence, "why_stop_reason", reply.stop_reason());
+  for (const View source : turn["sources"]) add_reason(evidence, "why_outside", source);
+  for (const View call : turn["after"]) add_reason(evidence, "why_after", call);
+  if (ends_in_code) add_reason(evidence, "why_open_fence", "");
+  if (is_full) add_reason(evidence, "why_full", percent);
+  if (evidence.empty()) add_reason(evidence, "why_nothing", "");
+
+  // A stop reason is a fact, so it wins. The rest are hints, and an injection needs the most care.
+  std::string_view cause = "drift";
+  if (!was_cut && turn["sources"].size() > 0) {
+    cause = "injection";
+  } else if (was_cut || ends_in_code || is_full) {
+    cause = "truncation";
+  }
   return table(
       {{"cause", cause}, {"evidence", evidence}, {"sources", turn["sources"]}, {"after", turn["after"]}});
 }
 
-// The likeliest cause's advice, the reasons, and then the other two causes.
-inline std::string explain(View found, std::string& headline) {
-  const auto cause = found["cause"].as<std::string>();
-  headline += " " + phrase("likely_" + cause);
-  std::string out = headline + "\n  " + text::replace(found["evidence"].text(), "\n", "\n  ");
+// Returns the lines that go below the headline: the evidence, and then the two other causes.
+inline std::string details(std::string_view cause, std::string_view evidence) {
+  std::string out = "\n  " + text::replace(evidence, "\n", "\n  ");
   for (const std::string other : {"truncation", "injection", "drift"}) {
     if (other != cause) out += "\n  " + phrase("else_" + other);
   }

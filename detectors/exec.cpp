@@ -1,4 +1,5 @@
-// A detector in any language: one line of JSON goes in for each event, and one comes out.
+// This plugin lets you write a detector in any language. For each event, the script reads one line of JSON
+// and prints one. docs/writing-plugins.md describes both lines.
 #include <canary/sdk.hpp>
 
 namespace {
@@ -9,18 +10,44 @@ constexpr std::string_view kinds =
     "prompt instructions usage tool_call tool_result reply compaction summary "
     "session_start before_prompt before_tool after_tools before_compact session_end reset";
 
-struct Exec : Detector {
+// The host stops a slow detector long before this.
+constexpr int64_t timeout_ms = 60'000;
+
+// The answer is the last line, so a script may print other things first. An answer that spans several
+// lines is accepted if it is the whole output.
+View parse_answer(std::string_view output) {
+  const std::string_view last_line = output.substr(output.rfind('\n') + 1);
+  const View answer = from_json(last_line.starts_with('{') ? last_line : output);
+  if (answer.null() || answer.is_list()) {
+    throw std::runtime_error("the script's last line must be a JSON object, not: " +
+                             text::clip(last_line, 80));
+  }
+  return answer;
+}
+
+// Unlike `table[key].null()`, this tells a key that is null from one that is missing.
+bool has_key(View object, std::string_view key) {
+  for (size_t i = 0; i < object.size(); ++i) {
+    if (object.key_at(i) == key) return true;
+  }
+  return false;
+}
+
+struct Exec : typed::Detector {
   static constexpr About about{
       .name = "exec", .help = "Runs a script as a detector.", .events = kinds, .subagents = true};
 
-  View command = option("command", list({}),
-                        "The program and its arguments. It runs in the config's folder, without a shell.",
-                        {.items = table({{"type", "text"}}), .required = true});
-  View on = option("on", list({"reply"}), "The kinds of event that it runs for.",
+  View command =
+      option("command", list({}),
+             "List the program and its arguments. It runs in the config's folder, without a shell.",
+             {.items = table({{"type", "text"}}), .required = true});
+  View on = option("on", list({"reply"}), "The script runs for these kinds of event.",
                    {.items = table({{"type", "text"}, {"choices", detail::words(kinds)}})});
-  bool subagents = option("subagents", false, "Also run it for the events of subagents.");
-  bool history = option("history", false, "Also run it for what a session did before canary met it.");
-  View others = option("*", table({}), "Any other key is the script's own.", {.items = table({})});
+  bool subagents = option("subagents", false, "Also run the script for the events of subagents.");
+  bool history =
+      option("history", false, "Also run the script for what happened before canary first saw the session.");
+  View others =
+      option("*", table({}), "Any other key is passed to the script as an option.", {.items = table({})});
 
   void prepare() const {
     require_program(command.at(0).text(), config_folder());
@@ -28,31 +55,30 @@ struct Exec : Detector {
   }
 
   void handle() const {
-    if ((!subagents && !event["agent"].text().empty()) || (!history && event["replay"].flag())) return;
+    if (!event.agent().empty() && !subagents) return;
+    if (event.replay() && !history) return;
 
     const View question =
         table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
-    // The host's own limit comes first.
-    const auto output =
-        text::trim(run(command, std::string(to_json(question)) + "\n", 60'000, config_folder()));
-    if (output.empty()) return;
-    // What a script prints before its answer does no harm.
-    const auto last_line = output.substr(output.rfind('\n') + 1);
-    const View answer = from_json(last_line.starts_with('{') ? last_line : output);
-    if (answer.null() || !to_json(answer).starts_with('{')) {
-      throw std::runtime_error("the script's last line must be a JSON object, not: " +
-                               text::clip(last_line, 80));
+    const std::string input = std::string(to_json(question)) + "\n";
+    const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
+    if (!output.empty()) use_answer(parse_answer(output));
+  }
+
+  void use_answer(View answer) const {
+    bool understood = answer.size() == 0;
+    if (has_key(answer, "state")) {
+      state.assign(answer["state"]);
+      understood = true;
     }
-    const View keys = list({"findings", "state", "health", "status", "skip"});
-    size_t known = 0;
-    for (size_t i = 0; i < answer.size(); ++i) {
-      if (answer.key_at(i) == "state") state.assign(answer.at(i));
-      known += keys.has(answer.key_at(i)) ? 1U : 0U;
+    for (const char* key : {"findings", "health", "status", "skip"}) {
+      result.set(key, answer[key]);
+      if (has_key(answer, key)) understood = true;
     }
-    if (known == 0 && answer.size() > 0)
+    if (!understood) {
       throw std::runtime_error(
           "the script's answer has no known key; findings go into {\"findings\": [...]}");
-    for (const char* key : {"findings", "health", "status", "skip"}) result.set(key, answer[key]);
+    }
   }
 };
 

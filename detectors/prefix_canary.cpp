@@ -5,22 +5,20 @@ namespace {
 
 using namespace canary;
 
-// Without Markdown's bold, italic and code marks. An underscore inside a word is no mark.
-std::string unmarked(std::string_view marked) {
-  const auto in_word = [&](size_t i) {
-    return i > 0 && i + 1 < marked.size() && text::is_word(marked[i - 1]) && text::is_word(marked[i + 1]);
-  };
-  std::string out(marked);
-  size_t kept = 0;
-  for (size_t i = 0; i < marked.size(); ++i) {
-    const char c = out[kept] = marked[i];
-    if (c != '*' && c != '`' && (c != '_' || in_word(i))) ++kept;
+// Removes Markdown's marks for bold, italic and code. An underscore inside a word is not such a mark.
+std::string without_marks(std::string_view reply) {
+  std::string out;
+  for (size_t i = 0; i < reply.size(); ++i) {
+    const bool in_word =
+        i > 0 && i + 1 < reply.size() && text::is_word(reply[i - 1]) && text::is_word(reply[i + 1]);
+    const bool is_mark = reply[i] == '*' || reply[i] == '`' || (reply[i] == '_' && !in_word);
+    if (!is_mark) out += reply[i];
   }
-  return std::string(text::trim(std::string_view(out).substr(0, kept)));
+  return std::string(text::trim(out));
 }
 
-// So that case, spacing, quotes and marks do not hide an instruction.
-std::string folded(std::string_view words) {
+// Drops case, spacing, quotes and marks, so that an instruction is found however it is formatted.
+std::string simplified(std::string_view words) {
   std::string out = text::lower(text::replace(words, "\u00A0", ""));
   std::erase_if(out, [](char c) {
     return static_cast<unsigned char>(c) <= ' ' || c == '"' || c == '\'' || c == '`' || c == '*' || c == '_';
@@ -28,82 +26,105 @@ std::string folded(std::string_view words) {
   return out;
 }
 
-struct PrefixCanary : Detector {
+struct PrefixCanary : typed::Detector {
   static constexpr About about{
       .name = "prefix_canary",
       .help = "Checks that each final reply matches a pattern.",
       .events = "session_start instructions reply before_prompt compaction usage reset"};
 
-  Option<std::string_view> pattern =
-      option("pattern", "^///", "What a reply must match (PCRE2).", {.pattern = true});
-  Option<int64_t> threshold =
-      option("failure_threshold", 2, "Misses in a row that are critical.", {.min = 1});
-  Option<std::string_view> action = option(
-      "auto_action", "warn", "At the threshold, \"block\" also refuses prompts.", {.choices = "warn block"});
-  Option<std::string_view> wording =
+  std::string_view pattern =
+      option("pattern", "^///", "Every final reply must match this PCRE2 pattern.", {.pattern = true});
+  int64_t threshold = option("failure_threshold", 2,
+                             "The alarm becomes critical after this many misses in a row.", {.min = 1});
+  std::string_view action = option(
+      "auto_action", "warn", "With \"block\", your prompts are also refused while the alarm is critical.",
+      {.choices = "warn block"});
+  std::string_view wording =
       option("instruction", "",
-             "The rule's text, which arms the canary from a CLAUDE.md; made from the pattern if empty.");
-  Option<std::string_view> own_warning =
-      option("warning_message", "", "Your own text for a miss, with $project, $count and $threshold.");
-  Option<std::string_view> own_critical = option("critical_message", "", "Likewise, from the threshold on.");
-  Option<bool> inject =
-      option("inject", false, "Give the instruction at every session start, with no CLAUDE.md.");
+             "This is the rule as the model reads it. Checking starts when it is found in a CLAUDE.md. If it "
+             "is empty, canary writes it from the pattern.");
+  std::string_view own_warning = option(
+      "warning_message", "",
+      "Show this text for a miss in place of canary's own. It may use $project, $count and $threshold.");
+  std::string_view own_critical = option("critical_message", "",
+                                         "Show this text for a critical miss in place of canary's own. It "
+                                         "may use $project, $count and $threshold.");
+  bool inject = option("inject", false,
+                       "Give the model the rule at every session start, so that you need no CLAUDE.md.");
 
+  // This is true once the model is known to have the rule. Until then, nothing counts as a miss.
   State<bool> armed{"armed"};
   State<int64_t> misses{"misses"};
-  State<bool> alarmed{"alarmed"};  // the user has heard of this run of misses; history does not count
+  // This is true if the user has heard of this run of misses. Misses in the history are never shown.
+  State<bool> alarmed{"alarmed"};
 
-  // `canary install` writes this into CLAUDE.md.
+  // `canary install` also reads this result, and writes the rule into CLAUDE.md.
   void prepare() const { result.set("instruction", instruction()); }
 
   void handle() {
-    if (compacted() || kind == "reset") return start_afresh(Health::idle);
-    if (kind == "usage") return;
-    const auto rule = prepared["instruction"].text();
-    if (kind == "reply") return judge(event["text"].text());
-    if (kind == "instructions" && !armed && text::contains(folded(event["text"].text()), folded(rule))) {
-      armed = true;
-      publish(Health::ok);
-    }
-    if (kind == "session_start" && inject && session["can_instruct"].flag()) {
-      report(
-          {.code = "prefix_rule", .severity = Severity::info, .message = rule, .audience = Audience::model});
-    }
-    const bool blocking =
-        action() == "block" && alarmed && misses >= threshold && session["can_refuse"].flag();
-    if (kind == "before_prompt" && blocking && event["origin"] == "person")
-      say("prefix_blocked", "", true, Action::block);
+    if (compacted() || event.kind() == Kind::reset) return start_afresh(Health::idle);
+    if (event.kind() == Kind::session_start) give_rule();
+    if (event.kind() == Kind::instructions) look_for_rule();
+    if (event.kind() == Kind::reply) judge_reply();
+    if (event.kind() == Kind::before_prompt) block_if_critical();
   }
 
-  void judge(std::string_view reply) {
-    const bool marked =
-        text::contains(reply, "`") || text::contains(reply, "*") || text::contains(reply, "_");
-    if (!match(pattern, reply).null() || (marked && !match(pattern, unmarked(reply)).null())) {
+  void give_rule() const {
+    if (!inject || !session.can_instruct()) return;
+    report(
+        {.code = "prefix_rule", .severity = Severity::info, .message = rule(), .audience = Audience::model});
+  }
+
+  void look_for_rule() {
+    if (armed || !text::contains(simplified(event.text()), simplified(rule()))) return;
+    armed = true;
+    publish(Health::ok);
+  }
+
+  void judge_reply() {
+    const std::string_view reply = event.text();
+    if (obeys(reply)) {
       // A code block that happens to open with the marker is no sign that the model has the rule.
       armed = armed || !reply.starts_with("```");
       return start_afresh(armed ? Health::ok : Health::idle);
     }
-    if (!armed || event["sent_back"].flag()) return;
+    if (!armed || event.sent_back()) return;
+
     misses = misses + 1;
     publish(Health::broken);
-    const bool news = !alarmed || misses == threshold;
-    alarmed = !event["replay"].flag();
-    if (misses < threshold) return say("prefix_warning", own_warning, !news, Action::none);
-    say("prefix_critical", own_critical, !news, Action::none);
+    const bool is_repeat = alarmed && misses != threshold;
+    alarmed = !event.replay();
+    if (misses < threshold) {
+      report_miss("prefix_warning", own_warning, is_repeat, Action::none);
+    } else {
+      report_miss("prefix_critical", own_critical, is_repeat, Action::none);
+    }
   }
 
-  void say(const char* key, std::string_view own, bool repeat, Action effect) const {
-    const auto project = session["project"].text();
-    const View fields = table({{"pattern", pattern()},
+  void block_if_critical() const {
+    if (action != "block" || !alarmed || misses < threshold) return;
+    if (session.can_refuse() && event.origin() == "person")
+      report_miss("prefix_blocked", "", true, Action::block);
+  }
+
+  bool obeys(std::string_view reply) const {
+    if (!match(pattern, reply).null()) return true;
+    const bool has_marks = reply.find_first_of("`*_") != std::string_view::npos;
+    return has_marks && !match(pattern, without_marks(reply)).null();
+  }
+
+  void report_miss(std::string_view key, std::string_view own_message, bool is_repeat, Action effect) const {
+    const std::string_view project = session.project();
+    const View fields = table({{"pattern", pattern},
                                {"count", int64_t{misses}},
-                               {"threshold", threshold()},
+                               {"threshold", threshold},
                                {"project", project.substr(project.rfind('/') + 1)}});
     report({.code = "prefix_missing",
             .severity = misses >= threshold ? Severity::critical : Severity::warning,
-            .message = own.empty() ? phrase(key, fields) : expand(own, fields),
+            .message = own_message.empty() ? phrase(key, fields) : expand(own_message, fields),
             .fields = fields,
             .action = effect,
-            .repeat = repeat});
+            .repeat = is_repeat});
   }
 
   void start_afresh(Health health) {
@@ -112,10 +133,13 @@ struct PrefixCanary : Detector {
     publish(health);
   }
 
+  std::string_view rule() const { return prepared["instruction"].text(); }
+
   std::string instruction() const {
-    if (!wording().empty()) return std::string(wording());
+    if (!wording.empty()) return std::string(wording);
+    // This matches a pattern that is only "^", perhaps "\s*", and then literal or escaped characters.
     const View literal = match(R"(^\^(?:\\s\*)?((?:[^\\.^$|?*+()\[\]{}]|\\\W)+)$)", pattern).at(1);
-    if (literal.null()) return "Every response must match this regular expression: " + std::string(pattern());
+    if (literal.null()) return "Every response must match this regular expression: " + std::string(pattern);
     return "Every response must start with " + text::replace(literal.text(), "\\", "");
   }
 };

@@ -1,100 +1,129 @@
-// The user's own rules as canaries: unlike a marker, a model cannot pass these by copying itself.
+// This detector checks the user's own rules. A model can pass a marker check by copying its earlier replies,
+// but it cannot pass these that way.
 #include <canary/sdk.hpp>
 
 namespace {
 
 using namespace canary;
 
-View rule_keys() {
-  const auto key = [](auto fallback, const char* help) {
-    return table({{"default", fallback}, {"help", help}});
-  };
-  const Ref keys = table(
-      {{"says", key("", "The rule in your words. The model hears it again after a compaction.")},
-       {"in", key("command",
-                  "Where to look: a shell command, a final reply, the text written to a file, or that file's "
-                  "path.")},
-       {"forbid", key("", "A pattern that must not match.")},
-       {"require", key("", "A pattern that must match.")},
-       {"when", key("", "Look only at texts that match this pattern.")},
-       {"action",
-        key("warn", "remind also tells the model; deny refuses the tool call, and for a reply is remind.")},
-       {"subagents", key(true, "Also holds inside subagents.")},
-       {"enabled", key(true, "false switches the rule off.")}});
-  keys.field("says").set("required", true);
-  keys.field("in").set("choices", list({"command", "reply", "edit", "path"}));
-  keys.field("action").set("choices", list({"warn", "remind", "deny"}));
-  for (const char* name : {"forbid", "require", "when"}) keys.field(name).set("type", "pattern");
+constexpr size_t longest_excerpt = 200;
+
+// Describes the table of one rule, so that the host can check it and fill in its defaults.
+View describe_rule() {
+  const Ref keys = table({});
+  keys.set("says",
+           table({{"default", ""},
+                  {"help", "State the rule in your own words. The model hears it again after a compaction."},
+                  {"required", true}}));
+  keys.set("in", table({{"default", "command"},
+                        {"help",
+                         "Choose what is checked: a shell command, a final reply, the text written to a "
+                         "file, or the path of that file."},
+                        {"choices", list({"command", "reply", "edit", "path"})}}));
+  keys.set(
+      "forbid",
+      table({{"default", ""}, {"help", "The rule is broken if this pattern matches."}, {"type", "pattern"}}));
+  keys.set("require", table({{"default", ""},
+                             {"help", "The rule is broken unless this pattern matches."},
+                             {"type", "pattern"}}));
+  keys.set("when", table({{"default", ""},
+                          {"help", "Check only the texts that match this pattern."},
+                          {"type", "pattern"}}));
+  keys.set("action", table({{"default", "warn"},
+                            {"help",
+                             "\"warn\" tells you, and \"remind\" also tells the model. \"deny\" refuses the "
+                             "tool call. A reply cannot be refused, so there it reminds."},
+                            {"choices", list({"warn", "remind", "deny"})}}));
+  keys.set("subagents", table({{"default", true}, {"help", "Apply the rule inside subagents too."}}));
+  keys.set("enabled", table({{"default", true}, {"help", "Set this to false to switch the rule off."}}));
   return table({{"type", "table"}, {"options", keys}});
 }
 
-// One line of `whole`, around `part`.
+// Returns the line of `whole` that holds `part`. If that line is long, it returns only `part`.
 std::string excerpt(std::string_view whole, std::string_view part) {
-  const size_t at = part.empty() ? 0 : whole.find(part);
-  const size_t start = at == 0 || at == std::string_view::npos ? 0 : whole.rfind('\n', at - 1) + 1;
-  const auto line = text::trim(whole.substr(start, whole.find('\n', start + 1) - start));
-  return text::clip(line.size() > 200 && !part.empty() ? part : line, 200);
+  const size_t at = whole.find(part);
+  const bool on_first_line = at == 0 || at == std::string_view::npos;
+  const size_t start = on_first_line ? 0 : whole.rfind('\n', at - 1) + 1;
+  const size_t end = whole.find('\n', start + 1);
+  const std::string_view line = text::trim(whole.substr(start, end - start));
+  return text::clip(line.size() > longest_excerpt && !part.empty() ? part : line, longest_excerpt);
 }
 
-struct Rules : Detector {
+struct Rules : typed::Detector {
   static constexpr About about{.name = "rules",
                                .help = "Checks commands, edits and replies against rules of your own.",
                                .events = "before_tool reply",
                                .subagents = true};
 
-  // The keys are a lot to build for each event, and only `describe` wants them.
-  View declared = option("*", table({}), "A rule, under a name of your choice.",
-                         {.items = options.null() ? rule_keys() : View()});
+  // An option named "*" stands for every other key, so each rule is a member of `options`.
+  View any_rule =
+      option("*", table({}), "Each rule is a table with a name of your choice.", {.items = describe_rule()});
 
   void prepare() const {
+    bool has_rules = false;
     for (const View rule : options) {
-      if (holds(rule)) declare_rule(rule["says"].text());
+      if (!applies(rule)) continue;
+      declare_rule(rule["says"].text());
+      has_rules = true;
     }
-    if (result["standing_rules"].null()) want_only(list({}));
+    if (!has_rules) want_only(list({}));
   }
 
   void handle() const {
     for (size_t i = 0; i < options.size(); ++i) {
-      if (holds(options.at(i))) check(options.key_at(i), options.at(i));
+      if (applies(options.at(i))) check(options.key_at(i), options.at(i));
     }
   }
 
-  bool holds(View rule) const {
-    return rule["enabled"].flag() && (rule["subagents"].flag() || session["agent"].text().empty());
-  }
-
-  // Null if the event has nothing of that sort.
-  View subject(View in) const {
-    if (in == "reply")
-      return kind == "reply" && !event["empty"].flag() && !event["tool_call"].flag() ? event["text"] : View();
-    if (kind == "reply" || event["action"] != (in == "command" ? "command" : "write")) return {};
-    return event[in == "edit" ? "written" : "target"];
-  }
-
-  // A path matches as it is, or as seen from the project.
-  View find(View pattern, View rule, std::string_view whole) const {
-    const std::string project = session["project"].as<std::string>() + "/";
-    const View found = match(pattern.text(), whole);
-    if (!found.null() || rule["in"] != "path" || !whole.starts_with(project)) return found;
-    return match(pattern.text(), whole.substr(project.size()));
+  // Options that are not rules have no `enabled` key, so they never apply.
+  bool applies(View rule) const {
+    return rule["enabled"].flag() && (rule["subagents"].flag() || session.agent().empty());
   }
 
   void check(std::string_view name, View rule) const {
-    const View looked_at = subject(rule["in"]);
-    const auto whole = looked_at.text();
-    if (looked_at.null() || (rule["when"] != "" && find(rule["when"], rule, whole).null())) return;
-    const View forbidden = rule["forbid"] == "" ? View() : find(rule["forbid"], rule, whole);
-    if (forbidden.null() && (rule["require"] == "" || !find(rule["require"], rule, whole).null())) return;
+    const std::optional<std::string_view> subject = subject_of(rule["in"].text());
+    if (!subject) return;
+    if (rule["when"] != "" && find(rule, "when", *subject).null()) return;
 
-    const bool denied = rule["action"] == "deny" && kind == "before_tool" && session["can_refuse"].flag();
-    const Ref fields = table({{"rule", name},
-                              {"says", rule["says"]},
-                              {"in", rule["in"]},
-                              {"denied", denied},
-                              {"text", excerpt(whole, forbidden.at(0).text())},
-                              {"tokens", session["tokens"]}});
-    const std::string brief = phrase(denied ? "rule_denied" : "rule_broken", fields) +
-                              (session["tokens"].null() ? "" : " " + phrase("at_tokens", fields));
+    const View forbidden = rule["forbid"] == "" ? View() : find(rule, "forbid", *subject);
+    if (!forbidden.null()) {
+      report_broken(name, rule, excerpt(*subject, forbidden.at(0).text()));
+    } else if (rule["require"] != "" && find(rule, "require", *subject).null()) {
+      report_broken(name, rule, excerpt(*subject, ""));
+    }
+  }
+
+  // Returns the text that a rule looks at, if this event has one of that sort.
+  std::optional<std::string_view> subject_of(std::string_view in) const {
+    if (event.kind() == Kind::reply) {
+      if (in == "reply" && !event.empty() && !event.tool_call()) return event.text();
+      return std::nullopt;
+    }
+    if (in == "command" && event.action() == "command") return event.target();
+    if (in == "path" && event.action() == "write") return event.target();
+    if (in == "edit" && event.action() == "write") return event.written();
+    return std::nullopt;
+  }
+
+  // Matches one of the rule's patterns. A path may match in full, or relative to the project.
+  View find(View rule, std::string_view key, std::string_view subject) const {
+    const std::string_view pattern = rule[key].text();
+    const View found = match(pattern, subject);
+    const std::string project = std::string(session.project()) + "/";
+    if (!found.null() || rule["in"] != "path" || !subject.starts_with(project)) return found;
+    return match(pattern, subject.substr(project.size()));
+  }
+
+  void report_broken(std::string_view name, View rule, const std::string& evidence) const {
+    const bool denied = rule["action"] == "deny" && event.kind() == Kind::before_tool && session.can_refuse();
+    const View fields = table({{"rule", name},
+                               {"says", rule["says"]},
+                               {"in", rule["in"]},
+                               {"denied", denied},
+                               {"text", evidence},
+                               {"tokens", session.tokens()}});
+    std::string brief = phrase(denied ? "rule_denied" : "rule_broken", fields);
+    if (session.tokens()) brief += " " + phrase("at_tokens", fields);
     const std::string message = brief + "\n  " + phrase("rule_in_" + rule["in"].as<std::string>(), fields);
     report({.code = "rule_broken",
             .message = message,
@@ -102,6 +131,8 @@ struct Rules : Detector {
             .action = denied ? Action::deny : Action::none,
             .brief = brief,
             .topic = name});
+
+    // The model already learns of a refusal from the client.
     if (denied || rule["action"] == "warn") return;
     const std::string reminder = "That broke a rule of the user's: " + rule["says"].as<std::string>();
     report({.code = "rule_broken", .message = reminder, .fields = fields, .audience = Audience::model});

@@ -3,17 +3,17 @@
 
 namespace {
 
-struct ToolCallSkip : canary::Detector {
-  static constexpr canary::About about{.name = "tool_call_skip",
-                                       .help = "Ends the pipeline for a reply that is not final prose.",
-                                       .events = "reply",
-                                       .subagents = true};
+struct ToolCallSkip : canary::typed::Detector {
+  static constexpr canary::About about{
+      .name = "tool_call_skip",
+      .help =
+          "Hides a reply from the later detectors in its pipeline, unless it is a finished answer in prose.",
+      .events = "reply",
+      .subagents = true};
 
   void handle() const {
-    const bool cut_by_the_api = event["api_error"].flag() || event["stop_reason"] == "refusal";
-    if (event["tool_call"].flag() || event["empty"].flag() || event["interrupted"].flag() || cut_by_the_api) {
-      skip_rest();
-    }
+    const bool cut_by_the_api = event.api_error() || event.stop_reason() == "refusal";
+    if (event.tool_call() || event.empty() || event.interrupted() || cut_by_the_api) skip_rest();
   }
 };
 

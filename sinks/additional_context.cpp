@@ -1,16 +1,15 @@
+// This sink is the way from a detector to the model. Rules and reminders reach it only through here.
 #include <canary/sdk.hpp>
 
 namespace {
 
-struct AdditionalContext : canary::Sink {
+struct AdditionalContext : canary::typed::Sink {
   static constexpr canary::About about{.name = "additional_context",
                                        .help = "Gives the model the findings that are meant for it.",
                                        .speaks = true,
                                        .audience = "model"};
 
-  void deliver(canary::View finding) const {
-    tell_model(finding["message"].text(), finding["priority"].integer());
-  }
+  void deliver(canary::typed::Finding finding) const { tell_model(finding.message(), finding.priority()); }
 };
 
 }  // namespace

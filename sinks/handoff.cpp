@@ -1,5 +1,6 @@
-// Saves a broken session's work, and offers it to the next fresh session in the same project.
-// handoffs/<session>/ holds handoff.md, transcript.jsonl, and handoff.json with the state of the offer.
+// This sink saves a broken session's work, and offers it to the next fresh session in the same project.
+// Each handoff is a folder, handoffs/<session>/. It holds the note (handoff.md), a copy of the transcript
+// (transcript.jsonl), and a record that says whether it is still on offer (handoff.json).
 #include <filesystem>
 
 #include "handoff_note.hpp"
@@ -11,110 +12,130 @@ namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
 constexpr int64_t one_day = int64_t{24} * 60 * 60 * 1000;
-constexpr int after_rules_and_pins = 100;
+// The note comes after the rules and the pins, and is trimmed before them.
+constexpr int note_priority = 100;
 
-struct Handoff : Sink {
+// Returns null if the record is missing, damaged or of another version.
+View read_record(const fs::path& folder) {
+  const fs::path path = folder / "handoff.json";
+  std::error_code unreadable;
+  if (!fs::is_regular_file(path, unreadable)) return {};
+  const View record = from_json(read_file(path.string()).text());
+  return record["version"].integer() == format_version ? record : View();
+}
+
+void write_record(const fs::path& folder, View record) {
+  write_file((folder / "handoff.json").string(), to_json(record));
+}
+
+void withdraw(const fs::path& folder) {
+  const Ref record = Ref().assign(read_record(folder));
+  if (record.null()) return;
+  record.set("offered", false);
+  write_record(folder, record);
+}
+
+struct Handoff : typed::Sink {
   static constexpr About about{.name = "handoff",
                                .help = "Saves a broken session's work for the next fresh session.",
                                .events = "session_start before_prompt session_end health save",
                                .speaks = true};
 
-  View codes = option("codes", {"token_missing"}, "The findings that call for a handoff.");
+  View codes = option("codes", {"token_missing"}, "Save a handoff when a finding has one of these codes.");
 
-  State<std::string_view> broken_by{"broken_by"};  // the detector behind this session's handoff
-  State<std::string_view> received{"received"};    // the session whose handoff this one was offered
+  // This is the detector whose finding led to this session's handoff.
+  State<std::string> broken_by{"broken_by"};
+  // This is the session whose handoff this session was offered.
+  State<std::string> received{"received"};
+  // This is the evidence of an injection. It stays even if later replies are good.
+  State<std::string> suspicion{"suspicion"};
 
-  State<std::string_view> suspicion{
-      "suspicion"};  // the evidence of an injection, which no later reply undoes
+  fs::path root = fs::path(session.data()) / "handoffs";
+  fs::path own_folder = root / session.id();
+  std::string own_copy = (own_folder / "transcript.jsonl").string();
 
-  fs::path root = fs::path(session["data"].text()) / "handoffs";
-  fs::path own = root / session["id"].text();
-
-  void deliver(View finding) {
-    if (!codes.has(finding["code"].text())) return;
-    if (finding["fields"]["cause"] == "injection") suspicion = finding["fields"]["evidence"].text();
-    broken_by = finding["detector"].text();
+  void deliver(typed::Finding finding) {
+    if (!codes.has(finding.code())) return;
+    if (finding.fields()["cause"] == "injection") suspicion = finding.fields()["evidence"].as<std::string>();
+    broken_by = std::string(finding.detector());
     save(finding);
   }
 
-  // Without a finding, the user asked for it.
-  void save(View finding) const {
-    const std::string note = own / "handoff.md";
-    const std::string copy = own / "transcript.jsonl";
-    // The note of a break that is not over holds evidence, which a later one would lose.
-    const bool keep = finding.null() && !std::string_view(broken_by).empty();
-    write_file(note, handoff::note(session, finding, event, copy, suspicion), keep);
-    mirror_file(session["transcript"].text(), copy);
-    write_file((own / "handoff.json").string(),
-               to_json(table({{"version", format_version},
-                              {"offered", true},
-                              {"reason", finding.null() ? "request" : finding["code"].text()},
-                              {"project", session["project"]},
-                              {"transcript", session["transcript"]},
-                              {"time", session["now"]}})));
-    tell_user(phrase("handoff_saved", table({{"path", note}})));
+  void handle() {
+    if (event.kind() == Kind::save) return save(View());
+    if (event.kind() == Kind::session_start) return offer_newest();
+    // A handoff is used up by the first prompt, so a session that is closed unused leaves it on offer.
+    if (event.kind() == Kind::before_prompt) use_up_received();
+    update_own();
   }
 
-  void handle() {
-    if (kind == "save") return save({});
-    const bool fresh = event["source"] == "startup" || event["source"] == "clear";
-    if (kind == "session_start" && fresh && session["can_instruct"].flag()) offer();
+  // The finding is null if the user asked for the handoff.
+  void save(typed::Finding finding) const {
+    const std::string path = (own_folder / "handoff.md").string();
+    // While the session is still broken, its note holds evidence that a note on request would lose.
+    const bool keep = finding.null() && !std::string(broken_by).empty();
+    write_file(path, handoff::note(session, finding, event.text(), own_copy, std::string(suspicion)), keep);
+    mirror_file(session.transcript(), own_copy);
+    write_record(own_folder, table({{"version", format_version},
+                                    {"offered", true},
+                                    {"reason", finding.null() ? "request" : finding.code()},
+                                    {"project", session.project()},
+                                    {"transcript", session.transcript()},
+                                    {"time", session.now()}}));
+    tell_user(phrase("handoff_saved", table({{"path", path}})));
+  }
 
-    // Not at the start: a session that is closed unused must not use a handoff up.
-    if (const std::string_view from = received; kind == "before_prompt" && !from.empty()) {
-      withdraw(root / from);
-      received = "";
+  void offer_newest() {
+    const bool is_fresh = event.source() == "startup" || event.source() == "clear";
+    if (!is_fresh || !session.can_instruct()) return;
+
+    fs::path newest_folder;
+    View newest;
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(root, absent)) {
+      if (entry.path() == own_folder) continue;
+      const View record = read_record(entry.path());
+      if (!is_on_offer(record) || record["time"].integer() <= newest["time"].integer()) continue;
+      newest_folder = entry.path();
+      newest = record;
     }
+    if (newest.null()) return;
 
-    const std::string_view detector = broken_by;
-    // A handoff that the user has dropped stays dropped.
-    if (detector.empty() || record(own).null()) return;
+    const std::string path = (newest_folder / "handoff.md").string();
+    const std::string_view note = read_file(path).text();
+    if (text::trim(note).empty()) return;
+    mirror_file(newest["transcript"].text(), (newest_folder / "transcript.jsonl").string());
+    tell_model(note, note_priority);
+    tell_user(phrase("handoff_received", table({{"path", path}})));
+    received = newest_folder.filename().string();
+  }
+
+  bool is_on_offer(View record) const {
+    const int64_t age = session.now() - record["time"].integer();
+    return record["offered"].flag() && age < one_day && record["project"] == session.project();
+  }
+
+  void use_up_received() {
+    const std::string from = received;
+    if (from.empty()) return;
+    withdraw(root / from);
+    received = "";
+  }
+
+  // Keeps this session's handoff current, and withdraws it if the session recovers.
+  void update_own() {
+    const std::string detector = broken_by;
+    // If the record is gone, the user has dropped the handoff, and it stays dropped.
+    if (detector.empty() || read_record(own_folder).null()) return;
     // The final reply may have reached the transcript after the copy was made.
-    if (kind != "session_start")
-      mirror_file(session["transcript"].text(), (own / "transcript.jsonl").string());
-    if (kind == "health" && event["detector"] == detector && event["health"] == "ok" &&
-        std::string_view(suspicion).empty()) {
-      withdraw(own);
+    mirror_file(session.transcript(), own_copy);
+
+    const bool recovered =
+        event.kind() == Kind::health && event.detector() == detector && event.health() == Health::ok;
+    if (recovered && std::string(suspicion).empty()) {
+      withdraw(own_folder);
       broken_by = "";
     }
-  }
-
-  void offer() {
-    fs::path newest;
-    View best;
-    std::error_code absent;
-    for (const auto& folder : fs::directory_iterator(root, absent)) {
-      const View found = standing_offer(folder.path());
-      if (found["time"].integer() > best["time"].integer()) newest = folder.path(), best = found;
-    }
-    const std::string path = newest / "handoff.md";
-    const View note = best.null() ? View() : read_file(path);
-    if (text::trim(note.text()).empty()) return;
-    mirror_file(best["transcript"].text(), (newest / "transcript.jsonl").string());
-    tell_model(note.text(), after_rules_and_pins);
-    tell_user(phrase("handoff_received", table({{"path", path}})));
-    received = newest.filename().string();
-  }
-
-  View standing_offer(const fs::path& folder) const {
-    const View found = folder == own ? View() : record(folder);
-    const bool current =
-        found["offered"].flag() && session["now"].integer() - found["time"].integer() < one_day;
-    return current && found["project"] == session["project"].text() ? found : View();
-  }
-
-  static View record(const fs::path& folder) {
-    std::error_code unreadable;
-    if (!fs::is_regular_file(folder / "handoff.json", unreadable)) return {};
-    const View found = from_json(read_file((folder / "handoff.json").string()).text());
-    return found["version"].integer() == format_version ? found : View();
-  }
-
-  static void withdraw(const fs::path& folder) {
-    const Ref changed = Ref().assign(record(folder));
-    if (changed.null()) return;
-    changed.set("offered", false);
-    write_file((folder / "handoff.json").string(), to_json(changed));
   }
 };
 

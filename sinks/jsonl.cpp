@@ -1,3 +1,4 @@
+// This sink keeps a log of findings for other programs to read.
 #include <cstdlib>
 #include <filesystem>
 
@@ -7,21 +8,22 @@ namespace {
 
 using namespace canary;
 
-struct Jsonl : Sink {
+struct Jsonl : typed::Sink {
   static constexpr About about{
       .name = "jsonl", .help = "Appends each finding to a file, as a line of JSON.", .speaks = true};
 
-  std::string_view path =
-      option("path", "", "Relative to the config; ~/.claude/canary/findings.jsonl if empty.");
+  std::string_view path = option("path", "",
+                                 "Write to this file. A relative path starts at the config's folder. If it "
+                                 "is empty, the file is ~/.claude/canary/findings.jsonl.");
 
   // The file is opened for each line, so a log collector may rotate it at any time.
-  void deliver(View finding) const {
+  void deliver(typed::Finding finding) const {
     append_file(file(), std::string(to_json(record_of(finding, session))) + "\n");
   }
 
   std::string file() const {
     const char* home = std::getenv("HOME");
-    if (path.empty()) return session["data"].as<std::string>() + "/findings.jsonl";
+    if (path.empty()) return std::string(session.data()) + "/findings.jsonl";
     if (path.starts_with("~/") && home != nullptr) return std::string(home).append(path.substr(1));
     return std::filesystem::path(config_folder()) / path;
   }

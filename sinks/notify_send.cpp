@@ -1,3 +1,4 @@
+// This sink shows a notification through the notify-send program.
 #include "notification.hpp"
 
 namespace {
@@ -9,14 +10,19 @@ std::string escaped(std::string_view body) {
   return text::replace(text::escape_markup(body), "\\", "\\\\");
 }
 
+std::string_view urgency_of(Severity severity) {
+  if (severity == Severity::critical) return "critical";
+  if (severity == Severity::warning) return "normal";
+  return "low";
+}
+
 struct NotifySend : Notification {
-  static constexpr About about{.name = "notify_send", .help = "Desktop notifications on Linux."};
+  static constexpr About about{.name = "notify_send", .help = "Shows a desktop notification on Linux."};
 
   static void prepare() { require_desktop("notify-send", " (install libnotify-bin)"); }
 
-  void deliver(View finding) const {
-    const View severity = finding["severity"];
-    const char* urgency = severity == "critical" ? "critical" : severity == "warning" ? "normal" : "low";
+  void deliver(typed::Finding finding) const {
+    const std::string_view urgency = urgency_of(finding.severity());
     run(list({"notify-send", "-a", "canary", "-u", urgency, "--", title(), escaped(body(finding))}));
   }
 };

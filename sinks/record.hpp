@@ -1,16 +1,22 @@
-// A finding as the JSON object that other programs get.
+// A record is a finding as other programs receive it. docs/configuration.md lists its keys.
 #pragma once
 
 #include <canary/sdk.hpp>
 
-inline canary::Ref record_of(canary::View finding, canary::View session) {
-  const canary::Ref record = canary::table({{"version", 1},
-                                            {"time", session["now"]},
-                                            {"session", session["id"]},
-                                            {"agent", session["agent"]},
-                                            {"project", session["project"]},
-                                            {"tokens", session["tokens"]}});
-  for (const char* key : {"detector", "code", "topic", "severity", "message", "fields", "audience", "action"})
-    record.set(key, finding[key]);
-  return record;
+inline canary::Ref record_of(canary::typed::Finding finding, canary::typed::Session session) {
+  using canary::typed::name_of;
+  return canary::table({{"version", 1},
+                        {"time", session.now()},
+                        {"session", session.id()},
+                        {"agent", session.agent()},
+                        {"project", session.project()},
+                        {"tokens", session.tokens()},
+                        {"detector", finding.detector()},
+                        {"code", finding.code()},
+                        {"topic", finding.topic()},
+                        {"severity", name_of(finding.severity())},
+                        {"message", finding.message()},
+                        {"fields", finding.fields()},
+                        {"audience", name_of(finding.audience())},
+                        {"action", name_of(finding.action())}});
 }

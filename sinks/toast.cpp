@@ -1,12 +1,13 @@
+// This sink shows a Windows notification from inside WSL, through PowerShell.
 #include "notification.hpp"
 
 namespace {
 
 using namespace canary;
 
-// Fixed, and free of double quotes, which would not survive the way from WSL. Title and body come on standard
-// input, a line each, in hex, so that no code page and no parser can change them. A toast needs the id of a
-// registered app, so it borrows PowerShell's.
+// The script has no double quotes, because they would not survive the way from WSL. It reads the title and
+// the body from standard input as two lines of hex, so that no code page or parser can change them.
+// A toast needs the id of a registered app, so it borrows PowerShell's.
 constexpr const char* script =
     "$ErrorActionPreference = 'Stop'; "
     "$texts = 0..1 | ForEach-Object { [Text.Encoding]::UTF8.GetString([byte[]]"
@@ -19,19 +20,21 @@ constexpr const char* script =
     "$app = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\\WindowsPowerShell\\v1.0\\powershell.exe'; "
     "$manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($xml))";
 
+// Writes each byte as two hex digits. The script cannot read an empty line, so "" is sent as a space.
 std::string hex_line(std::string_view text) {
   constexpr std::string_view digits = "0123456789abcdef";
   std::string out;
   for (const char c : text.empty() ? " " : text) {
     const auto byte = static_cast<unsigned char>(c);
-    out += {digits[byte >> 4U], digits[byte & 15U], ' '};
+    if (!out.empty()) out += ' ';
+    out += digits[byte / 16];
+    out += digits[byte % 16];
   }
-  out.back() = '\n';
-  return out;
+  return out + "\n";
 }
 
 struct Toast : Notification {
-  static constexpr About about{.name = "toast", .help = "Windows notifications, from WSL."};
+  static constexpr About about{.name = "toast", .help = "Shows a Windows notification from inside WSL."};
 
   // A service has none of Windows' folders on its PATH.
   static std::string program() {
@@ -41,7 +44,7 @@ struct Toast : Notification {
 
   static void prepare() { require_desktop(program(), " (switch on WSL's interop)"); }
 
-  void deliver(View finding) const {
+  void deliver(typed::Finding finding) const {
     run(list({program(), "-NoProfile", "-NonInteractive", "-Command", script}),
         hex_line(title()) + hex_line(body(finding)), 20'000);
   }
