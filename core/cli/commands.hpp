@@ -1,4 +1,4 @@
-// The commands. Each gives its exit status, or throws an error for main to print.
+// Each command returns its exit status, or throws an error that main prints.
 #pragma once
 
 #include <string>
@@ -28,7 +28,7 @@ int validate(const std::string& file);
 int test(const std::string& file);
 int plugins(const std::string& format);
 int notify(const std::string& sink);
-int create(const std::string& role, const std::string& name);
+int create(const std::string& role, const std::string& name, bool python);
 int trust_project(bool revoke);
 int doctor();
 int install(SetupOptions options);

@@ -46,40 +46,46 @@ class CommandLine {
 
   void add_setup() {
     group_ = "Setting up";
-    auto* wire = add("install", "Wire canary into Claude Code", [this] { return install(setup_); });
-    auto* unwire = add("uninstall", "Undo all that install did", [this] { return uninstall(setup_); });
+    auto* wire = add("install", "Set canary up in Claude Code", [this] { return install(setup_); });
+    auto* unwire = add("uninstall", "Undo everything that install did", [this] { return uninstall(setup_); });
     const auto yes_or_no = [](CLI::App* command, const char* names, std::optional<bool>& answer,
                               const char* help) {
       command->add_flag_function(names, [&answer](int64_t count) { answer = count > 0; }, help);
     };
     for (auto* either : {wire, unwire}) {
-      either->add_flag("-y,--yes", setup_.yes, "Ask nothing");
+      either->add_flag("-y,--yes", setup_.yes, "Do not ask any questions");
       const auto scope = [&](const char* name, Scope chosen, const char* help) {
         return either->add_flag_callback(name, [this, chosen] { setup_.scope = chosen; }, help);
       };
-      auto* project = scope("--project", Scope::project, "For this folder's project, in its settings.json");
-      auto* local = scope("--local", Scope::local, "For this folder's project, in its settings.local.json");
-      scope("--global", Scope::global, "For all projects")->excludes(project, local);
+      auto* project =
+          scope("--project", Scope::project, "Change only this project, in its shared settings.json");
+      auto* local =
+          scope("--local", Scope::local, "Change only this project, in your own settings.local.json");
+      scope("--global", Scope::global, "Change the settings for all your projects")->excludes(project, local);
       local->excludes(project);
-      either->add_flag("--dry-run", setup_.dry_run, "Show what would change, and change nothing");
+      either->add_flag("--dry-run", setup_.dry_run, "Show what would change, without changing it");
     }
     wire->add_option("--mode", setup_.mode,
-                     "What watches: hooks in the session, the daemon with autostart, or both")
+                     "Choose whether canary runs as hooks inside each session, as a background daemon that "
+                     "starts by itself, or as both")
         ->check(CLI::IsMember({"hooks", "daemon", "both"}));
     const auto filled = [](const std::string& value) { return value.empty() ? "give it a value" : ""; };
     wire->add_option("--prefix", setup_.prefix,
-                     "Copy the program under this folder, such as ~/.local, and wire the copy")
+                     "Copy canary into this folder, such as ~/.local, and have Claude Code run that copy")
         ->check(filled);
-    wire->add_option("--pattern", setup_.pattern, "What every reply must match, such as ^///")->check(filled);
+    wire->add_option("--pattern", setup_.pattern, "Check that every reply matches this pattern, such as ^///")
+        ->check(filled);
     wire->add_option("--auto-compact", setup_.auto_compact,
-                     "Compact at this percent of the window, or \"default\"")
+                     "Have Claude Code compact at this percent of the context window, or give \"default\" to "
+                     "let it decide")
         ->check(filled);
     yes_or_no(wire, "--instruction,!--no-instruction", setup_.instruction,
-              "Add the pattern's rule to CLAUDE.md");
+              "Add a line to CLAUDE.md that tells the model to follow the pattern");
     yes_or_no(wire, "--statusline,!--no-statusline", setup_.statusline,
-              "Show the bird, below any status line you have");
+              "Show the session's health and context size below the prompt, under any status line that you "
+              "already have");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
-              "Switch off the tools that canary replaces");
+              "Switch off the older tools that canary replaces");
     unwire->add_flag("--purge", setup_.purge,
                      "Also delete the token, state, logs, pins, handoffs and the copy of the program");
 
@@ -88,45 +94,55 @@ class CommandLine {
         ->add_option("format", word_)
         ->required()
         ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}));
-    add("doctor", "Check wiring, config, plugins and notifications, and give each fix", doctor);
-    add("demo", "Play a short session in a scratch folder and show each alarm", demo);
+    add("doctor",
+        "Check the installation, config, plugins and notifications, and say how to fix each problem", doctor);
+    add("demo", "Play a short made-up session to show what the alarms look like", demo);
   }
 
   void add_sessions() {
     group_ = "Sessions";
-    const char* which = "Its id or the start of it; else the current one, or this project's latest";
-    add("status", "Show the live sessions and the daemon", [this] {
+    const char* which =
+        "Give a session's id or the start of it. The default is the current session, or else this project's "
+        "latest";
+    add("status", "Show the health of your live sessions, and whether the daemon is running", [this] {
       return status(flag_);
-    })->add_flag("--json", flag_, "As one JSON object");
+    })->add_flag("--json", flag_, "Print the status as one JSON object");
 
-    auto* saver =
-        add("handoff", "List, show, write or drop saved work", [this] { return handoff(action_, word_); });
-    saver->add_option("action", action_, "list if none is given")
+    auto* saver = add("handoff", "Manage the notes that carry a session's work over to a fresh session",
+                      [this] { return handoff(action_, word_); });
+    saver->add_option("action", action_, "Choose what to do. The default is list")
         ->check(CLI::IsMember({"list", "show", "write", "drop"}));
     saver->add_option("session", word_, which);
 
-    add("reset", "Forget a session's misses, which lifts a block", [this] {
-      return reset(word_);
-    })->add_option("session", word_, which);
+    add("reset", "Forget the checks that a session has failed, so that its prompts are no longer blocked",
+        [this] { return reset(word_); })
+        ->add_option("session", word_, which);
 
-    auto* pinner =
-        add("pin", "Have a fact restated after every compaction", [this] { return pin(words_, flag_); });
-    pinner->add_option("text", words_, "Or: list, remove NUMBER");
-    pinner->add_flag("--project", flag_, "For every session of this project, as it is outside a session");
+    auto* pinner = add("pin", "Remind the model of a fact after every compaction",
+                       [this] { return pin(words_, flag_); });
+    pinner->add_option(
+        "text", words_,
+        "Give the fact to pin. Use \"list\" to see the pins, or \"remove NUMBER\" to delete one");
+    pinner->add_flag("--project", flag_,
+                     "Pin the fact for every session of this project. This is the default outside a session");
 
-    add("token", "Replace the secret token", rotate_token)
+    add("token", "Replace the secret token that the model ends its replies with", rotate_token)
         ->add_option("action", action_)
         ->required()
         ->check(CLI::IsMember({"rotate"}));
 
-    auto* scanner = add("scan", "Run the detectors over old transcripts", [this] { return scan(scan_); });
-    scanner->add_option("paths", scan_.paths, "Files or folders; all projects if none is given");
-    scanner->add_flag("--json", scan_.json, "One JSON object per transcript");
-    scanner->add_option("--html", scan_.html, "Also write a report to this file");
+    auto* scanner =
+        add("scan", "Check the transcripts of past sessions, and show what canary would have said",
+            [this] { return scan(scan_); });
+    scanner->add_option("paths", scan_.paths,
+                        "Scan these files or folders. The default is all your projects");
+    scanner->add_flag("--json", scan_.json, "Print one JSON object for each transcript");
+    scanner->add_option("--html", scan_.html, "Also write an HTML report to this file");
 
-    add("watch", "Watch every live transcript, and print what is found", watch);
-    add("daemon", "Do so in the background", [this] { return daemon(action_); })
-        ->add_option("action", action_, "The last three are for a service manager")
+    add("watch", "Watch all live sessions, and print each finding in this terminal", watch);
+    add("daemon", "Watch all live sessions in the background", [this] { return daemon(action_); })
+        ->add_option("action", action_,
+                     "Choose what to do. Only a service manager needs run, systemd-unit and launchd-plist")
         ->required()
         ->check(
             CLI::IsMember({"start", "stop", "restart", "status", "run", "systemd-unit", "launchd-plist"}));
@@ -134,43 +150,48 @@ class CommandLine {
 
   void add_configuration() {
     group_ = "Configuration and plugins";
-    add("validate", "Check a configuration and its plugins", [this] {
+    add("validate", "Check a config file and its plugins for mistakes", [this] {
       return validate(word_);
-    })->add_option("file", word_, "The one in use if none is given");
-    add("test", "Run the [[tests]] of a configuration", [this] {
+    })->add_option("file", word_, "Check this file. The default is the config in use");
+    add("test", "Run the [[tests]] in a config file", [this] {
       return test(word_);
-    })->add_option("file", word_, "The one in use if none is given");
-    add("notify", "Send a test through each sink, and say how it went", [this] {
+    })->add_option("file", word_, "Test this file. The default is the config in use");
+    add("notify", "Send a test alarm through each sink, and say whether it worked", [this] {
       return notify(word_);
-    })->add_option("sink", word_, "Only this one");
+    })->add_option("sink", word_, "Test only this sink");
 
     auto* lister = add("plugins", "List each plugin with its path, events and options",
                        [this] { return plugins(word_); });
-    for (const auto& [flag, help] : {std::pair{"json", "As the plugins describe themselves"},
-                                     {"schema", "As a JSON Schema for canary.toml"},
-                                     {"markdown", "As a reference page"}}) {
+    for (const auto& [flag, help] : {std::pair{"json", "Print each plugin's own description as JSON"},
+                                     {"schema", "Print a JSON Schema for canary.toml"},
+                                     {"markdown", "Print a reference page in Markdown"}}) {
       lister->add_flag_callback(std::string("--") + flag, [this, format = flag] { word_ = format; }, help);
     }
 
-    auto* maker =
-        add("new", "Write a project for a plugin of your own", [this] { return create(action_, word_); });
-    maker->add_option("role", action_)->required()->check(CLI::IsMember({"detector", "sink"}));
-    maker->add_option("name", word_, "Also the name of its folder")->required();
+    auto* maker = add("new", "Create a working detector or sink that you can change into your own",
+                      [this] { return create(action_, word_, flag_); });
+    maker->add_option("role", action_, "A detector finds problems, and a sink delivers what was found")
+        ->required()
+        ->check(CLI::IsMember({"detector", "sink"}));
+    maker->add_option("name", word_, "Name the plugin and its new folder")->required();
+    maker->add_flag("--python", flag_, "Write the detector as a Python script, which needs no compiler");
 
-    add("trust", "Let this project's .claude/canary.toml count, as it now is", [this] {
+    add("trust", "Allow canary to use this project's .claude/canary.toml until that file changes", [this] {
       return trust_project(flag_);
-    })->add_flag("--revoke", flag_, "Take that back");
+    })->add_flag("--revoke", flag_, "Stop trusting that file");
   }
 
-  // main() runs these. They are here for --help.
+  // main() runs these two commands itself. They are listed here only so that --help shows them.
   void add_for_the_client() {
     group_ = "Run by Claude Code";
-    add("hook", "Answer one hook payload from standard input", [] {
+    add("hook", "Read one hook event from standard input, and print the answer", [] {
       return 0;
-    })->add_flag("--plugin", flag_, "Stay silent if settings.json runs canary too");
-    auto* line = add("statusline", "Print the bird for one status line payload", [] { return 0; });
-    line->add_option("--wrap", "A shell command whose status line goes above the bird");
-    line->add_option("--every", "Seconds after which that command runs again though nothing has changed");
+    })->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
+    auto* line = add("statusline", "Read the session's status from standard input, and print the status line",
+                     [] { return 0; });
+    line->add_option("--wrap", "Run this shell command too, and show its output above canary's line");
+    line->add_option("--every",
+                     "Run the --wrap command again after this many seconds, even if nothing has changed");
   }
 
   CLI::App app_{"Tells you when a Claude Code session starts to fail, why, and what to do.", "canary"};

@@ -1,30 +1,71 @@
 """Plugins built outside this checkout, against the installed package."""
 import re
 import shutil
+import sys
 
 import pytest
-from support import PREFIX, Session
-from support.guide import DOCS, follow_the_guide, shell
-
-STRICT = "-Wall -Wextra -Wpedantic -Werror"
-
-
-def test_the_guide_gives_a_detector_that_speaks_on_the_users_history(home):
-    old = Session(home)
-    for _ in range(2):
-        old.write_turn("I apologise.")
-    shown = follow_the_guide(home.root / "an empty folder", home.env)
-    assert "100% tests passed" in shown and "line 5: apology: The model keeps apologising" in shown
-    assert len((home.root / "an empty folder/apology/apology.cpp").read_text().splitlines()) <= 25
+from sdk_support import STRICT
+from support import PREFIX, Session, wait_for
+from support.guide import DOCS, shell
 
 
-def test_a_new_sink_passes_its_test_and_is_switched_on_as_it_says(home, session):
-    said = home.succeed("new", "sink", "my-bar")
-    build, *config = re.findall(r"^    (.*)", said, re.M)
-    assert "100% tests passed" in shell(build, home.project / "my-bar", home.env | {"CXXFLAGS": STRICT})
-    home.configure("\n".join(config))
-    assert "ok      my-bar" in home.succeed("notify")
-    assert "This is a test" in (home.data / "my-bar.txt").read_text()
+def create(home, role, name, *flags):
+    """Makes a project and tests it as its README says. Returns the output, and the config that the README gives."""
+    command, *config = re.findall(r"^    (.*)", home.succeed("new", role, name, *flags), re.M)
+    return shell(command, home.project / name, home.env | {"CXXFLAGS": STRICT}), "\n".join(config)
+
+
+def start_with_defaults(home, config):
+    """Starts a session under this config, and checks that the default pipelines still run."""
+    home.configure(config)
+    assert "note:" not in home.succeed("validate")
+    session = Session(home)
+    told = session.start().model
+    assert home.token in told
+    return session
+
+
+# "integrity" is also the name of a default pipeline, and "json" is a module that the script imports.
+@pytest.mark.parametrize(
+    "name, flags, passed",
+    [("integrity", [], "100% tests passed"), ("json", ["--python"], "2 passed, 0 failed")],
+    ids=["C++", "Python"],
+)
+def test_a_new_detector_passes_its_tests_and_speaks_in_a_live_session(home, name, flags, passed):
+    (home.bin / "python3").symlink_to(sys.executable)
+    shown, from_readme = create(home, "detector", name, *flags)
+    assert passed in shown
+    for config in (from_readme, (home.project / name / "canary.toml").read_text()):
+        session = start_with_defaults(home, config)
+        said = [session.turn(f"I apologise.\n{home.token}").user for _ in range(2)]
+        assert said == ["", "canary: The model keeps apologising; it may be stuck."]
+
+
+def test_a_new_sink_passes_its_test_and_delivers_in_a_live_session(home):
+    shown, from_readme = create(home, "sink", "my-bar")
+    assert "100% tests passed" in shown
+    written = home.data / "my-bar.txt"
+    for config in (from_readme, (home.project / "my-bar/canary.toml").read_text()):
+        session = start_with_defaults(home, config)
+        assert "ok      my-bar" in home.succeed("notify")
+        assert "This is a test" in written.read_text()
+        assert "token is missing" in session.turn("Dropped.").user
+        wait_for(lambda: "token is missing" in written.read_text())
+
+
+@pytest.mark.parametrize("checker", ["flake8", "mypy --strict"])
+def test_the_python_scaffold_is_clean(home, checker):
+    if not shutil.which(checker.split()[0]):
+        pytest.skip(f"needs {checker}")
+    home.succeed("new", "detector", "mine", "--python")
+    shown = shell(f"{checker} detector.py", home.project / "mine", home.env)
+    assert shown == "" or shown.startswith("Success")
+
+
+def test_a_sink_in_python_is_refused_with_advice(home):
+    done = home.run("new", "sink", "mine", "--python")
+    assert done.returncode == 1 and 'type = "exec"' in done.stderr
+    assert list(home.project.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["../up", "1st", "a b", "taken"])
