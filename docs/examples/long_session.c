@@ -1,4 +1,4 @@
-/* A detector in plain C: it suggests a fresh session after so many prompts. */
+/* This detector in plain C suggests a fresh session after a number of prompts. */
 #include <canary/plugin.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@ static void describe(const canary_call_t* call) {
   put(host, host->field(call->result, "role"), "detector");
   put(host, host->field(call->result, "help"), "Suggests a fresh session after many prompts.");
   put(host, host->append(host->field(call->result, "events")), "before_prompt");
-  put(host, host->field(option, "help"), "How many are many.");
+  put(host, host->field(option, "help"), "Make the suggestion at this prompt.");
   host->set_integer(host->field(option, "default"), 50);
 }
 

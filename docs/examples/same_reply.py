@@ -1,4 +1,4 @@
-"""A detector in Python: it notices a reply that is word for word the one before."""
+"""This detector in Python notices a reply that repeats the one before it, word for word."""
 import hashlib
 import json
 
