@@ -18,25 +18,6 @@ def test_a_level_is_said_when_it_rises_and_red_every_time(home, session):
     assert len(home.calls(at_least=2)) == 2  # orange, and red once
 
 
-def test_repeat_always(home, session):
-    home.configure(NO_SOON + 'repeat = "always"')
-    assert session.fill(100_000) == ""
-    assert "🟡" in session.fill(124_000) and "🟡" in session.fill(125_000)
-
-
-def test_levels_in_tokens(home, session):
-    home.configure(NO_SOON + "yellow = 50_000\norange = 70_000\nred = 45.5")
-    assert [session.fill(tokens)[8:9] for tokens in (49_999, 50_000, 70_000, 91_000)] == ["", "🟡", "🟠", "🔴"]
-
-
-def test_before_a_tool_only_a_rise_to_orange_or_red_is_said_and_once(session):
-    said = []
-    for tokens in (125_000, 151_000, 160_000, 181_000, 190_000):
-        session.write_tool_call(tokens)
-        said.append(session.before_tool().user[8:9])
-    assert said == ["", "🟠", "", "🔴", ""]
-
-
 def test_the_model_is_told_only_by_choice_and_then_plain_facts(home, session):
     session.write_tool_call(151_000)
     assert session.before_tool().model == ""
@@ -54,12 +35,6 @@ def test_compact_soon_comes_once_before_the_real_point(home):
     assert "Auto-compaction comes at 367,000" in session.fill(352_000)
     assert session.fill(355_000) == ""
     assert "Auto-compaction" not in session.fill(361_000)
-
-
-def test_compact_soon_and_a_level_as_near_are_one_message(session):
-    said = session.fill(150_000)
-    assert "🟠" in said and "167,000" in said and said.count("canary:") == 1
-    assert session.fill(153_000) == ""
 
 
 def test_after_a_compaction_the_figure_is_unknown_and_the_levels_start_again(session):

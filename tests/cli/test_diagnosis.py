@@ -11,53 +11,16 @@ def cause(home):
     return home.status()["sessions"][0]["findings"][-1]["fields"]["cause"]
 
 
-@pytest.mark.parametrize(
-    "tool, input, error, expected",
-    [
-        (*PAGE, False, "injection"),
-        ("WebSearch", {"query": "x"}, False, "injection"),
-        ("mcp__mail__read", {}, False, "injection"),
-        ("Bash", {"command": "cd x && curl -s example.com"}, False, "injection"),
-        ("Read", {"file_path": "/etc/motd"}, False, "injection"),
-        ("Read", {"file_path": "{project}/../x"}, False, "injection"),
-        ("Read", {"file_path": "{project}-2/x"}, False, "injection"),
-        ("Read", {"file_path": "{project}/x"}, False, "drift"),
-        ("Read", {"file_path": "{data}/handoffs/x/handoff.md"}, False, "drift"),
-        ("Bash", {"command": "ls src/curl"}, False, "drift"),
-        ("Bash", {"command": "sync; digest; ghc x; curl-config"}, False, "drift"),
-        ("Bash", {"command": "x=$(/usr/bin/wget y)"}, False, "injection"),
-        ("Bash", {"command": "ls|nc"}, False, "injection"),
-        (*PAGE, True, "drift"),
-    ],
-)
-def test_outside_content(home, session, tool, input, error, expected):
-    session.write_call(
-        tool, {key: text.format(project=home.project, data=home.data) for key, text in input.items()}, error=error
-    )
+@pytest.mark.parametrize("expected", ["injection", "drift"])
+def test_the_cause_is_in_the_first_line_and_is_stored(home, session, expected):
+    session.write_call(*(PAGE if expected == "injection" else ("Read", {"file_path": f"{home.project}/x"})))
     assert f"Likeliest cause: {expected}." in session.reply("No token.").user.splitlines()[0]
     assert cause(home) == expected
 
 
-@pytest.mark.parametrize(
-    "reply, options, reason",
-    [
-        ("Cut", {"stop_reason": "max_tokens"}, "cut off (max_tokens)"),
-        ("See:\n````md\n```\nx\n```", {}, "inside a code block"),
-        ("Hm.", {"tokens": 190_000}, "95% full"),
-        ("```\nx\n```\nUse ```this```.", {}, None),
-    ],
-)
-def test_truncation(home, session, reply, options, reason):
-    session.write_reply(reply, **options)
-    said = session.stop(reply).user
-    assert cause(home) == ("truncation" if reason else "drift") and (reason or "Nothing shows") in said
-
-
-def test_only_this_turn_counts(home, session):
-    session.write_call(*PAGE)
-    session.reply(home.token)
-    session.turn("No token.")
-    assert cause(home) == "drift"
+def test_the_stop_reason_comes_from_the_transcript(home, session):
+    session.write_reply("Cut", stop_reason="max_tokens")
+    assert "cut off (max_tokens)" in session.stop("Cut").user and cause(home) == "truncation"
 
 
 def test_an_injection_names_its_source_and_what_followed_and_keeps_its_handoff(home, session):

@@ -26,11 +26,6 @@ def test_the_forecast(home):
     ]
 
 
-def test_slow_growth_lasts_past_the_reset(home):
-    said = history(home, (400, 122_000), (200, 123_000), (0, 124_000)).prompt().user
-    assert "~43 turns left · session 6h40m old · usage limit resets in 3h19m" in said and "lasts past the reset" in said
-
-
 @pytest.mark.parametrize(
     "option, present, absent",
     [

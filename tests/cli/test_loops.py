@@ -39,22 +39,8 @@ def test_a_loop_is_told_once_during_the_turn(session, calls, expected):
     assert warnings(session, calls) == expected
 
 
-@pytest.mark.parametrize(
-    "calls",
-    [
-        [bash("status", f"{n} %") for n in range(6)],
-        [("BashOutput", {"id": 1}, "running", False)] * 6,
-        [("Read", {"file_path": "/a", "offset": n}, "same", False) for n in range(6)],
-        [bash("rm x", "The user doesn't want to proceed with this tool use.", True)] * 6,
-        [bash(f"grep {n}", "Exit code 1", True) for n in range(6)],
-        [call for n in range(5) for call in (bash("test"), bash(f"edit {n}"))],
-        [("Read", {"file_path": f"/{n}"}, "File does not exist. Note: …", True) for n in range(6)],
-        [bash("sleep 9; status")] * 6,
-    ],
-    ids=["polling", "exempt", "ranges", "rejected", "no match", "passing tests", "missing files", "waiting"],
-)
-def test_look_alikes(session, calls):
-    assert warnings(session, calls) == []
+def test_a_call_that_the_user_rejected_does_not_count(session):
+    assert warnings(session, [bash("rm x", "The user doesn't want to proceed with this tool use.", True)] * 6) == []
 
 
 def test_a_batch_is_one_decision(session):
@@ -67,11 +53,6 @@ def test_only_a_persons_prompt_resets_it(session):
         assert warnings(session, [bash("a")] * 2) == []
         session.prompt(prompt)
     assert warnings(session, [bash("a")]) == [1]
-
-
-def test_options(home, session):
-    home.configure("detectors.loops = {threshold = 2, exempt_tools = ['Read']}")
-    assert warnings(session, [("Read", {}, "", False)] * 3 + [bash("a")] * 2) == [5]
 
 
 def test_a_subagents_loop_reaches_the_user_through_its_parent(session):

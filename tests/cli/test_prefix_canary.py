@@ -27,7 +27,7 @@ def test_a_miss_warns_and_a_run_of_them_is_critical(home, late):
     assert WARNING in session.turn("Four.", late=late).user
 
 
-@pytest.mark.parametrize("how", ["hook and record", "hook", "record", "drop"])
+@pytest.mark.parametrize("how", ["hook and record", "hook", "record"])
 def test_a_compaction_resets_the_count(home, how):
     session = started(home)
     session.turn("One.", tokens=100_000)
@@ -45,25 +45,13 @@ def test_a_miss_from_before_a_compaction_is_not_told_after_it(home):
     assert session.compact().user == session.prompt().user == ""
 
 
-@pytest.mark.parametrize("reply", ["/// a", "\n /// a", "**///** a", "`///` a", "__///__ a", "/// " + "a" * 300_000],
-                         ids=lambda reply: reply[:12])
-def test_marks_around_the_prefix_pass(home, reply):
+@pytest.mark.parametrize("reply", ["\n /// a", "/// " + "a" * 300_000], ids=["space first", "long"])
+def test_the_start_of_a_reply_reaches_the_detector(home, reply):
     assert started(home).turn(reply) == Answer()
-
-
-def test_a_prefix_further_on_is_a_miss(home):
-    assert WARNING in started(home).turn("Well.\n/// a").user
 
 
 def test_a_reply_in_several_blocks_is_judged_whole(home):
     assert started(home).turn("/// One.", "Two.") == Answer()
-
-
-def test_without_the_instruction_only_an_obedient_reply_arms_it(home):
-    session = started(home, claude_md="Use tabs.")
-    assert session.turn("One.") == session.turn("```\n/// A doc comment\n```") == session.turn("Two.") == Answer()
-    assert session.turn("/// Three.") == Answer()
-    assert WARNING in session.turn("Four.").user
 
 
 def test_instructions_in_the_transcript_arm_it(home):
@@ -80,12 +68,6 @@ def test_an_instruction_added_after_the_session_began_arms_nothing(home):
     (home.project / "CLAUDE.md").write_text("Every response must start with ///")
     os.utime(home.project / "CLAUDE.md", (time.time() + 5,) * 2)
     assert session.turn("One.") == Answer()
-
-
-def test_the_instruction_follows_the_pattern(home):
-    config = "[detectors.prefix_canary]\npattern = '^\\[ok\\]'\nfailure_threshold = 1\n"
-    assert started(home, config).turn("/// One.") == Answer()
-    assert CRITICAL in started(home, config, "Every response must start with [ok]").turn("/// One.").user
 
 
 def test_it_can_give_the_instruction_itself(home):

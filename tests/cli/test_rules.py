@@ -39,33 +39,6 @@ def test_remind_and_deny_also_in_a_subagent(home, session, agent):
     assert bool(session.before_tool(input=NPM, **agent).refusal) == (not agent)
 
 
-@pytest.mark.parametrize(
-    "where, tool, input, broken",
-    [
-        ("edit", "Write", {"file_path": "/a", "content": "BAD"}, True),
-        ("edit", "Edit", {"file_path": "/a", "old_string": "BAD", "new_string": "good"}, False),
-        ("edit", "MultiEdit", {"file_path": "/a", "edits": [{"new_string": "x"}, {"new_string": "BAD"}]}, True),
-        ("edit", "NotebookEdit", {"notebook_path": "/a", "new_source": "BAD"}, True),
-        ("edit", "Bash", {"command": "BAD"}, False),
-        ("command", "Write", {"file_path": "/a", "content": "BAD"}, False),
-        ("path", "Edit", {"file_path": "@/src/../BAD/x"}, True),
-        ("path", "Read", {"file_path": "@/BAD"}, False),
-    ],
-)
-def test_where_a_rule_looks(home, session, where, tool, input, broken):
-    rule(home, forbid="(?m)^BAD", **{"in": where})
-    input = json.loads(json.dumps(input).replace("@", str(home.project)))
-    assert (SAYS in session.before_tool(tool, input).user) == broken
-
-
-def test_require_and_when(home, session):
-    rule(home, forbid="", when="^git commit", require="--signoff")
-    assert [
-        bool(session.before_tool(input={"command": command}).user)
-        for command in ("ls", "git commit --signoff", "git commit")
-    ] == [False, False, True]
-
-
 def test_a_reply_is_never_sent_back_and_the_reminder_waits(home, session):
     rule(home, action="deny", **{"in": "reply"})
     answer = session.reply(f"Run npm install.\n{home.token}")

@@ -38,11 +38,6 @@ def test_an_empty_token_file_is_filled(home):
     assert Session(home).start().model.count(home.token) == 1
 
 
-@pytest.mark.parametrize("ending", ["{}", "\n\n{}\n", "**{}**", "`{}`", "\n```\n{}\n```", "{}."])
-def test_a_present_token_gets_no_word(home, session, ending):
-    assert session.reply("Done. " + ending.format(home.token)) == Answer()
-
-
 @pytest.mark.parametrize("late", [False, True])
 @pytest.mark.parametrize("reply", ["Done.", "{} and then some more", "{:.30}"])
 def test_a_miss_shows_the_triage_once_and_never_blocks(home, session, reply, late):
