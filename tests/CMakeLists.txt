@@ -25,31 +25,53 @@ foreach(source IN LISTS plugins test_plugins)
   add_dependencies(unit_tests ${name})
 endforeach()
 
-# No test can reach the real home, desktop or Claude configuration.
-set(home ${PROJECT_BINARY_DIR}/test-home)
 set(stage "${PROJECT_BINARY_DIR}/staged install")
 find_program(NPM npm)  # It may be in the user's home, where the tests' PATH does not lead.
-file(MAKE_DIRECTORY ${home})
-set(emptied env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 HOME=${home} CLAUDE_CONFIG_DIR=${home}/.claude
-            PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} "CANARY_PREFIX=${stage}"
-            TEST_PLUGINS=${PROJECT_BINARY_DIR}/test-plugins CLAUDE_BIN=${CANARY_CLIENT}
-            TEST_TOOLS=${PROJECT_SOURCE_DIR}/build/tools TEST_NPM=${NPM})
 
-add_test(NAME unit COMMAND ${emptied} $<TARGET_FILE:unit_tests>)
+# No test can reach the real home, desktop or Claude configuration. Each has its own home, since they run side by side.
+function(add_isolated_test name)
+  set(home ${PROJECT_BINARY_DIR}/test-homes/${name})
+  file(MAKE_DIRECTORY ${home})
+  add_test(NAME ${name} COMMAND env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8 HOME=${home}
+                                CLAUDE_CONFIG_DIR=${home}/.claude ${ARGN})
+endfunction()
+
+# `scripts/test --quick` builds this target, and runs the tests with this label.
+add_custom_target(quick)
+add_dependencies(quick unit_tests canary)
+
+add_isolated_test(unit $<TARGET_FILE:unit_tests>)
+set_tests_properties(unit PROPERTIES LABELS quick)
+
+file(GLOB case_files CONFIGURE_DEPENDS cases/*.toml)
+foreach(file IN LISTS case_files)
+  get_filename_component(name ${file} NAME_WLE)
+  add_isolated_test(cases/${name} $<TARGET_FILE:canary> test ${file})
+  set_tests_properties(cases/${name} PROPERTIES LABELS quick)
+endforeach()
+
 add_test(NAME stage COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${stage})
 set_tests_properties(stage PROPERTIES FIXTURES_SETUP staged)
 
+# The arguments after the name are a command that runs pytest.
 function(add_suite name)
-  add_test(NAME ${name} COMMAND ${emptied} ${ARGN} ${PYTEST} -q -ra -p no:cacheprovider ${name}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED staged TIMEOUT 900)
+  add_isolated_test(${name} PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} "CANARY_PREFIX=${stage}"
+                    TEST_PLUGINS=${PROJECT_BINARY_DIR}/test-plugins CLAUDE_BIN=${CANARY_CLIENT}
+                    TEST_TOOLS=${PROJECT_SOURCE_DIR}/build/tools TEST_NPM=${NPM} ${ARGN} -q -ra -p no:cacheprovider)
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED staged TIMEOUT 900
+                                          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-add_suite(cli)
-add_suite(sdk)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  add_suite(desktop)
-endif()
 if(CANARY_CLIENT)
-  add_suite(client python3 -m rig)
+  add_suite(client python3 -m rig ${PYTEST} client)
+  set_tests_properties(client PROPERTIES COST 900)  # It is slow and in one piece, so it starts first.
+endif()
+# The largest suite runs in parts, which ctest spreads over the cores. Each name ends in "cli", for `-R 'cli$'`.
+set(parts 4)
+foreach(part RANGE 1 ${parts})
+  add_suite(part${part}-cli ${PYTEST} cli --part=${part}/${parts})
+endforeach()
+add_suite(sdk ${PYTEST} sdk)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_suite(desktop ${PYTEST} desktop)
 endif()

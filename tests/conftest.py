@@ -1,8 +1,20 @@
+import zlib
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 from support import Home, Session  # noqa: E402
+
+
+def pytest_addoption(parser):
+    parser.addoption("--part", default="1/1", metavar="N/M", help="split the tests into M parts, and run only part N")
+
+
+def pytest_collection_modifyitems(config, items):
+    part, parts = map(int, config.getoption("part").split("/"))
+    # A test's name decides its part, so the parts agree in whatever order each collects the tests.
+    items[:] = [item for item in items if zlib.crc32(item.nodeid.encode()) % parts == part - 1]
 
 
 @pytest.fixture
