@@ -18,12 +18,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(CANARY_TESTS)  # quicker to build
-  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-endif()
 
-if(NOT APPLE)
-  add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
+if(CANARY_TESTS)
+  include(cmake/ccache.cmake)
 endif()
 
 # It comes before the warning flags, which are not meant for other people's code.
@@ -34,13 +31,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)  # GCC bug 105329: false alarms inside std::string
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-dangling-reference)  # it takes every lookup by a temporary key for one
-endif()
-if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CANARY_TESTS)
-  set(tuned ON)
-  # A scan is mostly small calls.
-  set(inlining --param=inline-unit-growth=100 --param=max-inline-insns-auto=80 --param=early-inlining-insns=40)
-  add_compile_options(${inlining})
-  add_link_options(${inlining})
 endif()
 if(CANARY_WERROR)
   add_compile_options(-Werror)
@@ -55,18 +45,14 @@ if(CANARY_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-if(NOT APPLE)
-  # Fewer pages to map and to touch, for a program that runs for milliseconds.
-  add_link_options(LINKER:--gc-sections,--as-needed,-O1,-z,noseparate-code)
-endif()
 if(CANARY_STATIC AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT APPLE)
-  # It makes each start much quicker. Some systems have the static runtime only in a package of its own.
+  # Some systems have the static runtime only in a package of its own.
   include(CheckLinkerFlag)
   check_linker_flag(CXX -static-libstdc++ HAS_STATIC_RUNTIME)
-  set(static_runtime ${HAS_STATIC_RUNTIME})
-endif()
-if(static_runtime)
-  add_link_options(-static-libstdc++ -static-libgcc)
+  if(HAS_STATIC_RUNTIME)
+    # Each plugin gets a copy, and every hook loads the plugins. So they are linked to be small, with few segments.
+    add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed,-z,noseparate-code)
+  endif()
 endif()
 
 # All that a plugin may include. Ours are built as a user's are.
@@ -75,17 +61,10 @@ add_library(canary::sdk ALIAS canary_sdk)
 target_include_directories(canary_sdk INTERFACE core/include)
 include(core/package/canaryPlugin.cmake)
 
-add_library(small_runtime OBJECT EXCLUDE_FROM_ALL core/package/small_runtime.cpp)
-set_target_properties(small_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
-
 function(add_plugins folder)
   foreach(source IN LISTS ARGN)
     get_filename_component(name ${source} NAME_WLE)
     canary_add_plugin(${name} ${source})
-    if(static_runtime)
-      target_link_libraries(${name} PRIVATE small_runtime)
-      target_link_options(${name} PRIVATE LINKER:-z,norelro)  # a page and a system call less for each load
-    endif()
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
   endforeach()
 endfunction()

@@ -26,6 +26,8 @@ pin(spdlog https://github.com/gabime/spdlog/archive/v1.17.0.tar.gz
     d8862955c6d74e5846b3f580b1605d2428b11d97a410d86e2fb13e857cd3a744)
 pin(tomlplusplus https://github.com/marzer/tomlplusplus/archive/refs/tags/v3.4.0.tar.gz
     8517f65938a4faae9ccf8ebb36631a38c1cadfb5efa85d9a72e15b9e97d25155)
+pin(utf8proc https://github.com/JuliaStrings/utf8proc/archive/v2.11.3.tar.gz
+    abfed50b6d4da51345713661370290f4f4747263ee73dc90356299dfc7990c78)
 
 # These five are used as headers only, because their shared libraries would slow every start.
 find_tested(boost 1.74 1.91 boost/version.hpp "BOOST_LIB_VERSION \"([0-9]+)_([0-9]+)")
@@ -55,7 +57,7 @@ foreach(name boost cli11 tomlplusplus spdlog fmt)
   endif()
 endforeach()
 
-# These two are compiled. With CANARY_STATIC, a shared one does not count.
+# These three are compiled. With CANARY_STATIC, a shared one does not count.
 set(simdjson_version "SIMDJSON_VERSION \"?([0-9]+)\\.([0-9]+)")
 if(CANARY_SIMDJSON_SOURCE)
   find_tested(simdjson 3.0 4.6 simdjson.h ${simdjson_version} IN ${CANARY_SIMDJSON_SOURCE})
@@ -81,7 +83,15 @@ if(NOT TARGET pcre2)
   add_subdirectory(${pcre2_SOURCE} pcre2 EXCLUDE_FROM_ALL)
   add_library(pcre2 ALIAS pcre2-8-static)
 endif()
-target_link_libraries(libraries INTERFACE simdjson pcre2)
+
+find_tested(utf8proc 2.8 2.11 utf8proc.h "VERSION_MAJOR ([0-9]+).*VERSION_MINOR ([0-9]+)" LIBRARY utf8proc)
+if(NOT TARGET utf8proc)
+  fetch_pinned(utf8proc)
+  add_library(utf8proc STATIC ${utf8proc_SOURCE}/utf8proc.c)
+  target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+  target_include_directories(libraries SYSTEM BEFORE INTERFACE ${utf8proc_SOURCE})
+endif()
+target_link_libraries(libraries INTERFACE simdjson pcre2 utf8proc)
 
 if(CANARY_TESTS)
   if(NOT FETCHCONTENT_SOURCE_DIR_CATCH2)

@@ -7,37 +7,43 @@ file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR
 foreach(file IN LISTS built_in_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
   file(READ ${PROJECT_SOURCE_DIR}/${file} text)
-  if(file MATCHES "^config/(canary|models).toml$")  # every hook parses these, and they are mostly comments
+  if(file MATCHES "^config/(canary|models).toml$")  # Every hook parses these, and they are mostly comments.
     string(REGEX REPLACE "(^|\n)#[^\n]*" "\\1" text "${text}")
   endif()
   string(APPEND entries "      {\"${file}\", R\"built_in(${text})built_in\"},\n")
 endforeach()
 configure_file(config/built_in.cpp.in built_in.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/package/small_runtime.cpp$")
-add_library(canary_core STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
-target_include_directories(canary_core PUBLIC .)
-target_compile_definitions(canary_core PRIVATE CANARY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(canary_core PUBLIC canary_sdk PRIVATE libraries Threads::Threads ${CMAKE_DL_LIBS})
+# Each folder is a library, and links those that layers.txt lets it include.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
+file(STRINGS layers.txt layers REGEX "^[a-z]")
+foreach(layer IN LISTS layers)
+  string(REGEX REPLACE "/[^ ]*" "" layer "${layer}")
+  string(REGEX MATCHALL "[a-z]+" below "${layer}")
+  list(POP_FRONT below folder)
+  list(TRANSFORM below PREPEND canary_)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(canary_${folder} STATIC ${sources})
+  target_include_directories(canary_${folder} PUBLIC .)
+  target_compile_definitions(canary_${folder} PRIVATE CANARY_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(canary_${folder} PUBLIC ${below} canary_sdk libraries Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
+target_sources(canary_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 
 add_executable(canary main.cpp)
-target_link_libraries(canary PRIVATE canary_core)
+target_link_libraries(canary PRIVATE canary_cli)
 find_library(MATHS_LIBRARY libm.a)
-if(static_runtime AND MATHS_LIBRARY)  # else libm.so is loaded at every start, for code that the linker drops
+if(CANARY_STATIC AND HAS_STATIC_RUNTIME AND MATHS_LIBRARY)  # Otherwise every start loads libm.so, and uses none of it.
   target_link_libraries(canary PRIVATE -l:libstdc++.a ${MATHS_LIBRARY})
 endif()
 set_target_properties(canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
                                         INSTALL_RPATH_USE_LINK_PATH ON)
-if(tuned)
-  set_target_properties(canary canary_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
-endif()
 install(TARGETS canary DESTINATION bin)
 install(DIRECTORY include/canary DESTINATION include)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(canaryConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(DIRECTORY package/ DESTINATION lib/cmake/canary PATTERN small_runtime.cpp EXCLUDE)
+install(DIRECTORY package/ DESTINATION lib/cmake/canary)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/canaryConfigVersion.cmake DESTINATION lib/cmake/canary)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)

@@ -39,18 +39,20 @@ struct BudgetLevels : typed::Detector {
   int64_t margin = option(
       "compact_soon", 15000,
       "Warn this many tokens before the client compacts by itself. 0 switches the warning off.", {.min = 0});
-  std::string_view repeat =
+  // An Option is read only when it is called, and most events need none of these.
+  Option<std::string_view> repeat =
       option("repeat", "red", "Choose when the level is repeated at every prompt. By default, only red is.",
              {.choices = "red always never"});
-  std::string_view audience =
+  Option<std::string_view> audience =
       option("audience", "user", "Choose who is told about the level.", {.choices = "user model both"});
-  bool forecasts = option("forecast", true,
-                          "Add the model's name, the tokens used per minute, the turns left, the session's "
-                          "age and the time until your usage limit resets.");
+  Option<bool> forecasts =
+      option("forecast", true,
+             "Add the model's name, the tokens used per minute, the turns left, the session's "
+             "age and the time until your usage limit resets.");
   int64_t burn_window =
       option("burn_window", 5,
              "The tokens used per minute are measured over this many of the latest readings.", {.min = 2});
-  double reset_hours =
+  Option<double> reset_hours =
       option("reset_window_hours", 5.0,
              "Your usage limit resets after this many hours. Use 0 if you have no such limit.", {.min = 0});
 
@@ -103,7 +105,7 @@ struct BudgetLevels : typed::Detector {
     std::string message = phrase(reached.code, fields);
     if (soon) message += " " + phrase(tokens < compact_at ? "compact_ahead" : "compact_due", fields);
     std::string outlook =
-        forecasts ? forecast().describe(fields, session, event.time().value_or(0), reset_hours) : "";
+        forecasts() ? forecast().describe(fields, session, event.time().value_or(0), reset_hours()) : "";
     if (!outlook.empty()) outlook.insert(0, "\n");
     message += outlook;
 
@@ -112,10 +114,10 @@ struct BudgetLevels : typed::Detector {
                     .message = message,
                     .fields = fields,
                     .repeat = !is_news && !soon};
-    if (audience != "model") report(finding);
+    if (audience() != "model") report(finding);
     if (soon && level != green_level)
       report({.code = "compact_soon", .severity = Severity::debug, .fields = fields});
-    if (audience == "user") return;
+    if (audience() == "user") return;
 
     // Advice makes a model cut corners, so it gets only the figures.
     const std::string facts = std::string(reached.mark) + " " + phrase("budget_for_model", fields) + outlook;
@@ -159,7 +161,7 @@ struct BudgetLevels : typed::Detector {
   }
 
   bool is_repeated(size_t level) const {
-    return repeat == "always" ? level != green_level : repeat == "red" && level == red_level;
+    return repeat() == "always" ? level != green_level : repeat() == "red" && level == red_level;
   }
 
   bool compacts_within(int64_t distance) const {

@@ -12,8 +12,8 @@ namespace loops {
 
 // Returns the eight bytes of a number, lowest first.
 inline std::string bytes_of(int64_t number) {
-  std::string bytes;
-  for (int i = 0; i < 8; ++i) bytes += static_cast<char>((number >> (8 * i)) & 0xFF);
+  std::string bytes(8, 0);
+  for (size_t i = 0; i < 8; ++i) bytes[i] = static_cast<char>((number >> (8 * i)) & 0xFF);
   return bytes;
 }
 
@@ -104,6 +104,7 @@ inline std::string encode_steps(const std::vector<Step>& steps) {
 
 inline std::vector<Step> decode_steps(std::string_view stored) {
   std::vector<Step> steps;
+  steps.reserve(stored.size() / (3 * mark_size) + 1);
   while (stored.size() >= 3 * mark_size + 1) {
     Step& step = steps.emplace_back();
     step.call_and_result = take_mark(stored);

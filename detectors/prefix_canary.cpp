@@ -8,6 +8,7 @@ using namespace canary;
 // Removes Markdown's marks for bold, italic and code. An underscore inside a word is not such a mark.
 std::string without_marks(std::string_view reply) {
   std::string out;
+  out.reserve(reply.size());
   for (size_t i = 0; i < reply.size(); ++i) {
     const bool in_word =
         i > 0 && i + 1 < reply.size() && text::is_word(reply[i - 1]) && text::is_word(reply[i + 1]);
@@ -36,21 +37,23 @@ struct PrefixCanary : typed::Detector {
       option("pattern", "^///", "Every final reply must match this PCRE2 pattern.", {.pattern = true});
   int64_t threshold = option("failure_threshold", 2,
                              "The alarm becomes critical after this many misses in a row.", {.min = 1});
-  std::string_view action = option(
+  // An Option is read only when it is called, and most events need none of these.
+  Option<std::string_view> action = option(
       "auto_action", "warn", "With \"block\", your prompts are also refused while the alarm is critical.",
       {.choices = "warn block"});
-  std::string_view wording =
+  Option<std::string_view> wording =
       option("instruction", "",
              "This is the rule as the model reads it. Checking starts when it is found in a CLAUDE.md. If it "
              "is empty, canary writes it from the pattern.");
-  std::string_view own_warning = option(
+  Option<std::string_view> own_warning = option(
       "warning_message", "",
       "Show this text for a miss in place of canary's own. It may use $project, $count and $threshold.");
-  std::string_view own_critical = option("critical_message", "",
-                                         "Show this text for a critical miss in place of canary's own. It "
-                                         "may use $project, $count and $threshold.");
-  bool inject = option("inject", false,
-                       "Give the model the rule at every session start, so that you need no CLAUDE.md.");
+  Option<std::string_view> own_critical =
+      option("critical_message", "",
+             "Show this text for a critical miss in place of canary's own. It "
+             "may use $project, $count and $threshold.");
+  Option<bool> inject = option(
+      "inject", false, "Give the model the rule at every session start, so that you need no CLAUDE.md.");
 
   // This is true once the model is known to have the rule. Until then, nothing counts as a miss.
   State<bool> armed{"armed"};
@@ -70,7 +73,7 @@ struct PrefixCanary : typed::Detector {
   }
 
   void give_rule() const {
-    if (!inject || !session.can_instruct()) return;
+    if (!inject() || !session.can_instruct()) return;
     report(
         {.code = "prefix_rule", .severity = Severity::info, .message = rule(), .audience = Audience::model});
   }
@@ -95,14 +98,14 @@ struct PrefixCanary : typed::Detector {
     const bool is_repeat = alarmed && misses != threshold;
     alarmed = !event.replay();
     if (misses < threshold) {
-      report_miss("prefix_warning", own_warning, is_repeat, Action::none);
+      report_miss("prefix_warning", own_warning(), is_repeat, Action::none);
     } else {
-      report_miss("prefix_critical", own_critical, is_repeat, Action::none);
+      report_miss("prefix_critical", own_critical(), is_repeat, Action::none);
     }
   }
 
   void block_if_critical() const {
-    if (action != "block" || !alarmed || misses < threshold) return;
+    if (action() != "block" || !alarmed || misses < threshold) return;
     if (session.can_refuse() && event.origin() == "person")
       report_miss("prefix_blocked", "", true, Action::block);
   }
@@ -136,7 +139,7 @@ struct PrefixCanary : typed::Detector {
   std::string_view rule() const { return prepared["instruction"].text(); }
 
   std::string instruction() const {
-    if (!wording.empty()) return std::string(wording);
+    if (!wording().empty()) return std::string(wording());
     // This matches a pattern that is only "^", perhaps "\s*", and then literal or escaped characters.
     const View literal = match(R"(^\^(?:\\s\*)?((?:[^\\.^$|?*+()\[\]{}]|\\\W)+)$)", pattern).at(1);
     if (literal.null()) return "Every response must match this regular expression: " + std::string(pattern);

@@ -22,6 +22,7 @@ const findProgram = () => {
   } catch {
     return fail(
       `the package ${wanted} is not installed. Install ${name} again, without --omit=optional. ` +
+        "From local files, name that package with a second --package. " +
         "On a Linux without glibc, such as Alpine, build it from a clone with scripts/install",
     );
   }

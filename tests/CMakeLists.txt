@@ -3,7 +3,7 @@ find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin /usr/local/bin /opt/hom
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE canary_core Catch2::Catch2)
+target_link_libraries(unit_tests PRIVATE canary_drivers Catch2::Catch2)
 target_compile_definitions(unit_tests PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings"
                                               TEST_PLUGINS="${PROJECT_BINARY_DIR}/test-plugins")
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -71,6 +71,8 @@ set(parts 4)
 foreach(part RANGE 1 ${parts})
   add_suite(part${part}-cli ${PYTEST} cli --part=${part}/${parts})
 endforeach()
+# The hook must do the same when its worker is started like any other, as on a system without fork.
+add_suite(no-fork-cli CANARY_NO_FORK=1 ${PYTEST} cli/test_golden.py cli/test_hook.py cli/test_isolation.py)
 add_suite(sdk ${PYTEST} sdk)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_suite(desktop ${PYTEST} desktop)

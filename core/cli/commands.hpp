@@ -14,7 +14,7 @@ struct ScanOptions {
   std::string html;
 };
 
-int hook(bool from_plugin) noexcept;
+int hook(const std::vector<std::string_view>& words) noexcept;
 int statusline(const std::vector<std::string_view>& words) noexcept;
 int scan(const ScanOptions& options);
 int watch();

@@ -4,22 +4,17 @@
 #include <functional>
 #include <string>
 
-#include "os/system.hpp"
-
 namespace canary::cli {
 
 void print(std::string_view line);
 void print_error(std::string_view line);
 
-// Exactly, for a program to read.
+// It prints the bytes as they are, for a program to read.
 void print_raw(std::string_view bytes);
 
-// These throw if there is no answer to be had. ask() goes on until `fault` finds none in the answer.
+// These throw if there is no answer to be had. ask() goes on until `problem_with` gives "" for the answer.
 bool confirm(std::string_view question);
 std::string ask(std::string_view question, const std::string& fallback,
-                const std::function<std::string(const std::string&)>& fault);
-
-// Standard input, until it ends, passes `limit` bytes or the deadline passes.
-std::string read_input(size_t limit, const os::Deadline& deadline);
+                const std::function<std::string(const std::string&)>& problem_with);
 
 }  // namespace canary::cli

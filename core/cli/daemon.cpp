@@ -3,53 +3,52 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon_program.hpp"
-#include "cli/prune.hpp"
 #include "cli/setup/autostart.hpp"
+#include "clients/registry.hpp"
+#include "config/log.hpp"
 #include "config/paths.hpp"
+#include "drivers/watcher.hpp"
 #include "os/daemon.hpp"
 #include "os/process.hpp"
-#include "session/watcher.hpp"
-#include "util/log.hpp"
+#include "session/prune.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
 
-using text::join;
-
-constexpr os::Milliseconds visit_limit = 15'000;
 constexpr os::Milliseconds prune_interval = 3'600'000;
 
 std::string lock_path() {
   return paths::data() + "/daemon.lock";
 }
 
-// No plugin is loaded in this process, so none can end it, and each visit has the latest config and plugins.
+// No plugin is loaded in this process, so none can end it.
 std::string visit(const Change& change) {
   try {
-    return supervise([&](const Casualties& casualties) { return follow_transcript(change, casualties); },
-                     os::Deadline(visit_limit));
+    return follow_transcript(change);
   } catch (const std::runtime_error& error) {
-    const std::string line = join("cannot follow ", change.transcript, ": ", error.what());
+    const std::string line = text::format("cannot follow {}: {}", change.transcript, error.what());
     write_log(paths::log(), {line});
     return line;
   }
 }
 
-// Comes back only if another process is the daemon.
+// It comes back only if another process is the daemon.
 void keep_watch(bool aloud) {
   const Config config = Config::load();
   const DaemonProgram program;
   Watcher watcher(config, program.unjudged_since());
-  const os::Descriptor identity = os::become_daemon(lock_path());
+  const os::Handle identity = os::become_daemon(lock_path());
   if (!identity) return;
   program.announce();
-  const std::string greeting =
-      join("watching ", paths::transcripts(), watcher.has_events() ? " with file events" : " by polling");
+  Value folders;
+  for (const auto& folder : transcript_folders()) folders.push(folder.path);
+  const std::string greeting = text::format("watching {}{}", text::listed(folders),
+                                            watcher.has_events() ? " with file events" : " by polling");
   write_log(paths::log(), {greeting});
-  write_log(paths::log(), config.problems());
+  for (const Problem& problem : config.problems()) write_log(paths::log(), {problem.text()});
   if (aloud) {
-    for (const auto& problem : config.problems()) print_error(problem);
+    for (const auto& problem : config.problems()) print_error(problem.text());
     print("canary is " + greeting + ". Ctrl-C ends it.");
   }
 
@@ -81,9 +80,9 @@ bool stop_daemon() {
 
 int start_daemon(const std::string& program) {
   // Here a failure still has someone to tell.
-  os::open_to_append(lock_path());
-  os::make_folder(paths::transcripts());
-  os::detach([&] { os::replace_process({program, "daemon", "run"}); });
+  os::append_file(lock_path(), "");
+  for (const auto& folder : transcript_folders()) os::make_folder(folder.path);
+  os::start_detached({program, "daemon", "run"});
   for (const os::Deadline deadline(20'000); !deadline.passed(); os::sleep(5)) {
     if (const auto pid = daemon_pid()) return *pid;
   }
@@ -97,7 +96,7 @@ int watch() {
 
 int daemon(const std::string& action) {
   if (action == "run") {
-    keep_watch(false);  // status 0 if there is one already, or the service manager would keep trying
+    keep_watch(false);  // If there is one already, any status but 0 would make the service manager retry.
     return 0;
   }
   if (action == "systemd-unit" || action == "launchd-plist") {
@@ -109,15 +108,15 @@ int daemon(const std::string& action) {
     print(stop_daemon() ? "The daemon has stopped." : "The daemon was not running.");
   if (action == "stop") return 0;
   if (const auto pid = daemon_pid()) {
-    print(join("The daemon is running (pid ", std::to_string(*pid), ")."));
+    print(text::format("The daemon is running (pid {}).", *pid));
     return 0;
   }
   if (action == "status") {
     print("The daemon is not running. Start it with `canary daemon start`.");
     return 3;
   }
-  print(join("The daemon has started (pid ", std::to_string(start_daemon(program::lasting_path())),
-             "). Its log is ", paths::log()));
+  print(text::format("The daemon has started (pid {}). Its log is {}", start_daemon(program::lasting_path()),
+                     paths::log()));
   return 0;
 }
 

@@ -7,7 +7,7 @@
 namespace canary::cli {
 
 std::optional<int> daemon_pid();
-bool stop_daemon();                            // false if it was not running
-int start_daemon(const std::string& program);  // gives its pid, once it watches
+bool stop_daemon();                            // It gives false if it was not running.
+int start_daemon(const std::string& program);  // It gives the pid, once the daemon watches.
 
 }  // namespace canary::cli

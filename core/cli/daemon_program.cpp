@@ -1,9 +1,9 @@
 #include "cli/daemon_program.hpp"
 
+#include "config/log.hpp"
 #include "config/paths.hpp"
+#include "config/stored.hpp"
 #include "os/process.hpp"
-#include "util/log.hpp"
-#include "util/stored.hpp"
 
 namespace canary::cli {
 namespace {
@@ -24,7 +24,7 @@ Value record_of(int pid) {
 void save_record(const std::string& program, const Value& unjudged_since) {
   try {
     save_stored(record_path(), format_version,
-                Value::table({{"pid", os::own_pid()}, {"program", program}, {"since", unjudged_since}}));
+                Value::table({{"pid", os::own_number()}, {"program", program}, {"since", unjudged_since}}));
   } catch (const std::runtime_error& error) {
     write_log(paths::log(), {error.what()});
   }
@@ -38,7 +38,7 @@ bool is_whole(const std::string& program) {
 }  // namespace
 
 std::optional<os::Milliseconds> DaemonProgram::read_handover() {
-  const Value record = record_of(os::own_pid());
+  const Value record = record_of(os::own_number());
   return record["since"].null() ? std::nullopt : std::optional(record["since"].integer());
 }
 

@@ -13,8 +13,6 @@
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 class Stage {
  public:
   Stage() {
@@ -31,7 +29,7 @@ class Stage {
 
   void play(const Value& step) {
     const std::string& prompt = step["prompt"].text();
-    print(join("\n# ", step["says"].text(), "\n  you     ", prompt));
+    print(text::format("\n# {}\n  you     {}", step["says"].text(), prompt));
     if (prompt == "/clear") ++session_;
     if (prompt.starts_with('/')) return start(prompt.substr(1));
 
@@ -53,7 +51,7 @@ class Stage {
 
  private:
   std::string id() const { return "demo-" + std::to_string(session_); }
-  std::string transcript() const { return join(folder_, "/", id(), ".jsonl"); }
+  std::string transcript() const { return text::format("{}/{}.jsonl", folder_, id()); }
   void start(const std::string& source) { hook("SessionStart", "source", source); }
 
   void write(const char* type, const Value& message) const {

@@ -184,9 +184,10 @@ class CommandLine {
   // main() runs these two commands itself. They are listed here only so that --help shows them.
   void add_for_the_client() {
     group_ = "Run by Claude Code";
-    add("hook", "Read one hook event from standard input, and print the answer", [] {
-      return 0;
-    })->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
+    auto* hook =
+        add("hook", "Read one hook event from standard input, and print the answer", [] { return 0; });
+    hook->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
+    hook->add_option("--client", "Name the agent program that runs this hook. The only one so far is claude");
     auto* line = add("statusline", "Read the session's status from standard input, and print the status line",
                      [] { return 0; });
     line->add_option("--wrap", "Run this shell command too, and show its output above canary's line");

@@ -1,29 +1,27 @@
 #include <filesystem>
 #include <set>
 
-#include "claude/settings.hpp"
-#include "claude/settings_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon.hpp"
 #include "cli/daemon_program.hpp"
 #include "cli/handoff.hpp"
-#include "cli/inspect.hpp"
-#include "cli/pin.hpp"
 #include "cli/setup/autostart.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/plan.hpp"
+#include "clients/installer.hpp"
+#include "clients/registry.hpp"
 #include "config/paths.hpp"
+#include "drivers/inspect.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "session/pins.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using text::join;
-
 class Doctor {
  public:
   int examine() {
@@ -32,60 +30,61 @@ class Doctor {
     old_tools();
     configuration();
     storage();
-    print(faults_ == 0 ? "\nNo faults." : join("\nFaults: ", std::to_string(faults_), "."));
-    return faults_ == 0 ? 0 : 1;
+    print(faults_.empty() ? "\nNo faults." : text::format("\nFaults: {}.", faults_.size()));
+    return faults_.empty() ? 0 : 1;
   }
 
  private:
-  static void good(std::string_view what) { print(join("ok     ", what)); }
-  static void note(std::string_view what) { print(join("note   ", what)); }
-  void fault(std::string_view what_and_fix) {
-    ++faults_;
-    print(join("FAULT  ", what_and_fix));
+  static void good(std::string_view what) { print(text::format("ok     {}", what)); }
+  static void note(std::string_view what) { print(text::format("note   {}", what)); }
+  void fault(const std::string& what_and_fix) {
+    if (faults_.insert(what_and_fix).second) print(text::format("FAULT  {}", what_and_fix));
   }
 
   void settings_files() {
-    for (const auto& path : claude::settings_files(paths::home(), paths::project())) {
+    for (const auto& path : installer_.settings_files(paths::project())) {
       try {
-        const claude::SettingsFile parsed(path);
+        const SettingsFile parsed(path);
+      } catch (const Refusal& refusal) {
+        fault(refusal.problem.text() + ". Until then Claude Code ignores the whole file.");
       } catch (const std::runtime_error& error) {
-        fault(text::replace(error.what(), "Nothing was changed.",
-                            "Until then Claude Code ignores the whole file."));
+        fault(error.what());
       }
     }
-    if (settings_["disableAllHooks"].flag())
+    if (settings_.hooks_disabled)
       fault("disableAllHooks is set, so no hook runs; remove it from settings.json");
   }
 
   void check_program(const std::string& program, const char* what) {
     const bool for_the_shell = program.starts_with('~') || program.starts_with('$');
-    if (for_the_shell || os::find_program(program)) return good(join(what, " runs ", program));
-    fault(join(what, " runs ", program, ", which is not there; run `canary install`"));
+    if (for_the_shell || os::find_program(program)) return good(text::format("{} runs {}", what, program));
+    fault(text::format("{} runs {}, which is not there; run `canary install`", what, program));
   }
 
   void check_daemon(int pid) {
     const std::string lost = lost_daemon_program(pid);
-    if (lost.empty()) return good(join("daemon: running (pid ", std::to_string(pid), ")"));
-    fault(join("the daemon checks nothing, since ", lost, " or its plugins are gone; run `canary install`"));
+    if (lost.empty()) return good(text::format("daemon: running (pid {})", pid));
+    fault(text::format("the daemon checks nothing, since {} or its plugins are gone; run `canary install`",
+                       lost));
   }
 
   void wiring() {
     Value missing = Value::list();
     std::set<std::string> programs;
-    for (const auto& [event, _] : claude::hook_events()) {
+    for (const auto& [event, _] : installer_.hook_events()) {
       bool found = false;
-      for (const auto& [unused, command] : settings_["hooks"][event]) {
-        if (const auto ours = claude::parse_canary_command(command.text(), "hook"))
+      for (const auto& command : settings_.hooks[event]) {
+        if (const auto ours = parse_canary_command(command, "hook"))
           programs.insert(ours->program), found = true;
       }
       if (!found) missing.push(event);
     }
     const bool hook = !programs.empty();
-    const bool plugin = claude::has_canary_plugin(settings_);
+    const bool plugin = settings_.has_canary_plugin;
     const auto daemon = daemon_pid();
 
     if (hook && missing.size() > 0 && !plugin) {
-      fault(join("there is no hook for ", text::listed(missing), "; run `canary install`"));
+      fault(text::format("there is no hook for {}; run `canary install`", text::listed(missing)));
     }
     for (const auto& program : programs) check_program(program, "the hook");
     if (plugin) good("the Claude Code plugin is enabled");
@@ -94,29 +93,29 @@ class Doctor {
       fault("the daemon is set to start at login but is not running; run `canary daemon start`");
     if (!hook && !plugin && !daemon) fault("nothing watches your sessions; run `canary install`");
 
-    const auto line = claude::parse_canary_command(settings_["statusLine"]["command"].text(), "statusline");
+    const auto line = parse_canary_command(settings_.status_line, "statusline");
     if (line) check_program(line->program, "the status line");
   }
 
   void old_tools() {
-    for (const auto& [event, commands] : settings_["hooks"]) {
-      for (const auto& [_, command] : commands) {
-        if (is_old_hook(command.text()))
-          note(join(event, " still runs ", command.text(), "; `canary install --replace-old` unhooks it"));
+    for (const auto& [event, commands] : settings_.hooks) {
+      for (const auto& command : commands) {
+        if (is_old_hook(command))
+          note(text::format("{} still runs {}; `canary install --replace-old` unhooks it", event, command));
       }
     }
     for (const auto& name : old_plugins(settings_))
-      note(join(name, " is still enabled; `canary install --replace-old` disables it"));
+      note(text::format("{} is still enabled; `canary install --replace-old` disables it", name));
   }
 
   void configuration() {
-    const Value report = inspect_config("");
-    for (const auto& [_, problem] : report["problems"]) fault(problem.text());
-    if (report["problems"].size() == 0)
-      good(text::expand("config: $name, with $instances detectors and sinks", report));
-    for (const auto& [_, line] : report["unused"]) note(line.text());
-    for (const auto& [_, failure] : report["unready"]) fault(failure.text());
-    if (report["unready"].size() == 0) good("every sink has its program; `canary notify` tries them");
+    const Inspection found = inspect_config("");
+    for (const Problem& problem : found.problems) fault(problem.text());
+    if (found.problems.empty())
+      good(text::format("config: {}, with {} detectors and sinks", found.name, found.instances));
+    for (const Problem& problem : found.unused) note(problem.text());
+    for (const Problem& problem : found.unready) fault(problem.text());
+    if (found.unready.empty()) good("every sink has its program; `canary notify` tries them");
   }
 
   void storage() {
@@ -126,7 +125,7 @@ class Doctor {
       fs::remove(probe);
       good("state: " + paths::data());
     } catch (const std::runtime_error& error) {
-      fault(join(error.what(), "; make room or mend the folder's permissions"));
+      fault(text::format("{}; make room or mend the folder's permissions", error.what()));
     }
     try {
       edit_pins("list", "", "");
@@ -146,8 +145,9 @@ class Doctor {
       fault("test-drift is on, so every new session raises an alarm; delete " + drift);
   }
 
-  Value settings_ = claude::effective_settings(paths::home(), paths::project());
-  int faults_ = 0;
+  const Installer& installer_ = default_client().installer();
+  ClientSettings settings_ = installer_.in_force(paths::project());
+  std::set<std::string> faults_;
 };
 
 }  // namespace

@@ -7,20 +7,21 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/sessions.hpp"
+#include "clients/registry.hpp"
 #include "config/paths.hpp"
+#include "config/stored.hpp"
+#include "drivers/send_event.hpp"
+#include "session/peek.hpp"
 #include "session/state.hpp"
-#include "util/stored.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 constexpr int64_t offer_lasts = int64_t{24} * 60 * 60 * 1000;
 
 std::string folder_of(const std::string& id) {
-  return join(paths::data(), "/handoffs/", id);
+  return text::format("{}/handoffs/{}", paths::data(), id);
 }
 
 Value record_of(const std::string& id) {
@@ -43,7 +44,7 @@ std::string choose_handoff(const std::string& given) {
   const auto ids = newest_first();
   if (!given.empty()) return complete_id(given, ids, "handoff");
   for (const auto& id : ids) {
-    if (id == os::variable("CLAUDE_CODE_SESSION_ID")) return id;
+    if (id == current_session()) return id;
   }
   for (const auto& id : ids) {
     if (record_of(id)["project"].is(paths::project())) return id;
@@ -64,34 +65,22 @@ void list() {
     std::string reason = record["reason"].is("request") ? "by hand" : record["reason"].text();
     reason.resize(std::max<size_t>(reason.size(), 13), ' ');
     const bool offered = record["offered"].flag() && os::now() - time < offer_lasts;
-    print(record.null() ? id
-                        : join(id, os::local_time(time, "  %Y-%m-%d %H:%M  "),
-                               offered ? "on offer " : "no more  ", reason, "  ", record["project"].text()));
+    print(record.null()
+              ? id
+              : text::format("{}{}{}{}  {}", id, os::local_time(time, "  %Y-%m-%d %H:%M  "),
+                             offered ? "on offer " : "no more  ", reason, record["project"].text()));
   }
   for (const auto& damage : handoff_damage()) print(damage);
 }
 
-std::string last_output(const std::string& transcript) {
-  const auto file = os::File::open(transcript);
-  if (!file) return "";
-  std::string output;
-  std::string message;
-  claude::Reader reader(*file, claude::find_tail(*file, 0, ""));
-  while (const claude::Line* line = reader.next()) {
-    if (line->kind != claude::Line::Kind::assistant || !line->agent.empty() || line->texts.empty()) continue;
-    if (std::exchange(message, line->message_id) != line->message_id || message.empty()) output.clear();
-    for (const auto& block : line->texts) output.append(output.empty() ? "" : "\n\n").append(block);
-  }
-  return output;
-}
-
 void write(const std::string& id) {
   const SessionState state = peek_session(id).value_or(SessionState());
-  const std::string output = last_output(state.transcript);
+  const auto file = os::File::open(state.transcript);
+  const std::string output = file ? last_output(client_named(state.client), *file) : "";
   const int64_t began = os::now();
-  const std::string said = send_event(id, Value::table({{"kind", "save"}, {"text", output}}));
+  const std::string said = send_event(id, {Save{output}});
   if (record_of(id)["time"].integer() >= began)
-    return print(said + (state.hooked || state.summary.ended
+    return print(said + (state.hooked || state.overview.ended
                              ? ""
                              : "\nThat takes canary's hooks. With the daemon alone, give that file to the "
                                "session yourself."));
@@ -108,9 +97,10 @@ std::vector<std::string> handoff_damage() {
   for (const auto& id : newest_first()) {
     const std::string path = folder_of(id) + "/handoff.json";
     if (!os::file_info(path) || !record_of(id).null()) continue;
-    found.push_back(join(path, ":1: this is damaged, so its handoff is not offered. Read it with ",
-                         "`canary handoff show ", id, "`, then delete it with `canary handoff drop ", id,
-                         "`"));
+    found.push_back(
+        text::format("{}:1: this is damaged, so its handoff is not offered. Read it with `canary handoff "
+                     "show {}`, then delete it with `canary handoff drop {}`",
+                     path, id, id));
   }
   return found;
 }
@@ -126,7 +116,7 @@ int handoff(const std::string& action, const std::string& session_id) {
   } else if (action == "drop") {
     const std::string id = choose_handoff(session_id);
     std::filesystem::remove_all(folder_of(id));
-    print(join("Deleted the handoff of session ", id, "."));
+    print(text::format("Deleted the handoff of session {}.", id));
   } else {
     list();
   }

@@ -5,7 +5,7 @@
 
 namespace canary::cli {
 
-// For each handoff whose record cannot be read: what is wrong, and the fix.
+// It says what is wrong with each handoff whose record cannot be read, and what to do.
 std::vector<std::string> handoff_damage();
 
 }  // namespace canary::cli

@@ -7,8 +7,6 @@
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 // "a b c" for an option of the type "TEXT:{a,b,c}".
 std::string choices_of(const CLI::Option* option) {
   const std::string type = option->get_type_name();
@@ -37,15 +35,17 @@ std::string roff(const std::string& line) {
 }
 
 std::string man_entry(const CLI::App* command) {
-  std::string out = join(".SS canary ", command->get_name(), "\n", roff(command->get_description() + "."));
+  std::string out =
+      text::format(".SS canary {}\n{}", command->get_name(), roff(command->get_description() + "."));
   for (const CLI::Option* option : command->get_options()) {
     if (option == command->get_help_ptr()) continue;
     std::string names = option->get_positional() ? option->get_name(true) : "";
-    for (const auto& name : option->get_lnames()) names += join(names.empty() ? "--" : ", --", name);
+    for (const auto& name : option->get_lnames())
+      names += text::format("{}{}", names.empty() ? "--" : ", --", name);
     const std::string choices = text::replace(choices_of(option), " ", " | ");
     if (takes_value(option) && choices.empty()) names += " VALUE";
-    out += join(".TP\n", roff(choices.empty() ? names : join(names, ": ", choices)),
-                roff(option->get_description()));
+    out += text::format(".TP\n{}{}", roff(choices.empty() ? names : text::format("{}: {}", names, choices)),
+                        roff(option->get_description()));
   }
   return out;
 }
@@ -55,22 +55,22 @@ std::string case_entry(const CLI::App* command) {
   std::string out;
   for (const CLI::Option* option : command->get_options()) {
     if (!takes_value(option)) continue;
-    out += join("    '", command->get_name(), " ", option->get_name(), "') choices='", choices_of(option),
-                "' ;;\n");
+    out += text::format("    '{} {}') choices='{}' ;;\n", command->get_name(), option->get_name(),
+                        choices_of(option));
   }
-  return join(out, "    '", command->get_name(), " '*) choices='", words_of(command), "' ;;\n");
+  return text::format("{}    '{} '*) choices='{}' ;;\n", out, command->get_name(), words_of(command));
 }
 
 std::string fish_entry(const CLI::App* command) {
-  const std::string within = join("complete -c canary -n '__canary_in ", command->get_name(), "'");
-  std::string out = join("complete -c canary -f -n __fish_use_subcommand -a ", command->get_name(), " -d ",
-                         text::shell_quote(command->get_description()), "\n");
+  const std::string within = text::format("complete -c canary -n '__canary_in {}'", command->get_name());
+  std::string out = text::format("complete -c canary -f -n __fish_use_subcommand -a {} -d {}\n",
+                                 command->get_name(), text::shell_quote(command->get_description()));
   for (const CLI::Option* option : command->get_options()) {
     std::string rule;
     for (const auto& name : option->get_lnames()) rule += " -l " + name;
     if (takes_value(option)) rule += " -r";
-    if (!choices_of(option).empty()) rule += join(" -f -a '", choices_of(option), "'");
-    if (!rule.empty()) out += join(within, rule, "\n");
+    if (!choices_of(option).empty()) rule += text::format(" -f -a '{}'", choices_of(option));
+    if (!rule.empty()) out += text::format("{}{}\n", within, rule);
   }
   return out;
 }
@@ -81,14 +81,14 @@ int print_manual(const CLI::App& app, const std::string& format) {
   std::string names;
   std::string entries;
   for (const CLI::App* command : app.get_subcommands({})) {
-    names += join(names.empty() ? "" : " ", command->get_name());
+    names += text::format("{}{}", names.empty() ? "" : " ", command->get_name());
     entries += format == "man"    ? man_entry(command)
                : format == "fish" ? fish_entry(command)
                                   : case_entry(command);
   }
   entries.pop_back();
   const Value fields = Value::table({{"names", names}, {"entries", entries}, {"version", CANARY_VERSION}});
-  print_raw(text::expand(built_in(join("config/templates/manual/", format, ".in")), fields));
+  print_raw(text::expand(built_in(text::format("config/templates/manual/{}.in", format)), fields));
   return 0;
 }
 

@@ -11,7 +11,6 @@
 namespace canary::cli {
 
 int create(const std::string& role, const std::string& name, bool python) {
-  using text::join;
   if (python && role != "detector") {
     throw std::runtime_error(
         "--python works only for a detector. To use a script as a sink, set type = \"exec\" and its command "
@@ -21,26 +20,28 @@ int create(const std::string& role, const std::string& name, bool python) {
     throw std::runtime_error("a name is a letter, then letters, digits, _ or -; such as no_apologies");
   }
   if (os::file_info(name))
-    throw std::runtime_error(join("./", name, " is already there; choose another name"));
+    throw std::runtime_error(text::format("./{} is already there; choose another name", name));
 
-  const Value fields = Value::table({{"name", name},
-                                     {"prefix", program::lasting_folder()},
-                                     {"config", paths::config()},
-                                     {"library", to_json(join(os::real_path(name), "/build/", name, ".so"))},
-                                     {"script", to_json(join(os::real_path(name), "/detector.py"))}});
+  const Value fields =
+      Value::table({{"name", name},
+                    {"prefix", program::lasting_folder()},
+                    {"config", paths::config()},
+                    {"library", to_json(text::format("{}/build/{}.so", os::real_path(name), name))},
+                    {"script", to_json(text::format("{}/detector.py", os::real_path(name)))}});
   const auto filled = [&](const char* file) {
-    return text::expand(built_in(join("config/templates/", python ? "python" : role, "/", file, ".in")),
+    return text::expand(built_in(text::format("config/templates/{}/{}.in", python ? "python" : role, file)),
                         fields);
   };
-  for (const char* file : {"canary.toml", "README.md"}) os::write_file(join(name, "/", file), filled(file));
+  for (const char* file : {"canary.toml", "README.md"})
+    os::write_file(text::format("{}/{}", name, file), filled(file));
   if (python) {
     // A script named after the detector could hide one of Python's own modules, such as `token`.
-    os::write_file(join(name, "/detector.py"), filled("detector.py"));
+    os::write_file(text::format("{}/detector.py", name), filled("detector.py"));
   } else {
-    os::write_file(join(name, "/CMakeLists.txt"), filled("CMakeLists.txt"));
-    os::write_file(join(name, "/", name, ".cpp"), filled("plugin.cpp"));
+    os::write_file(text::format("{}/CMakeLists.txt", name), filled("CMakeLists.txt"));
+    os::write_file(text::format("{}/{}.cpp", name, name), filled("plugin.cpp"));
   }
-  print(join("Wrote ./", name, ". Its README says:\n\n", text::trim(filled("README.md"))));
+  print(text::format("Wrote ./{}. Its README says:\n\n{}", name, text::trim(filled("README.md"))));
   return 0;
 }
 

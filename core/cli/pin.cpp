@@ -1,77 +1,12 @@
-// Keeps the file that compact_guard reads.
-#include "cli/pin.hpp"
-
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "clients/registry.hpp"
 #include "config/paths.hpp"
+#include "session/pins.hpp"
 #include "session/state.hpp"
-#include "util/pattern.hpp"
-#include "util/stored.hpp"
-#include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
-
-constexpr int format_version = 1;
-constexpr size_t longest_pin = 2000;
-
-std::string pins_path() {
-  return paths::data() + "/pins.json";
-}
-
-Value load_pins() {
-  Value stored = load_stored(pins_path(), format_version);
-  if (!stored["pins"].is_list() && os::file_info(pins_path()))
-    throw std::runtime_error(pins_path() + ":1: this is not a file of pins; mend or delete it");
-  // A session's pins go when its state has been pruned.
-  Value& pins = stored.field("pins");
-  for (size_t i = pins.size(); i-- > 0;) {
-    const Value& pin = pins.at(i);
-    const bool settled = os::now() - pin["time"].integer() > 86'400'000;
-    if (pin["session"].is_text() && settled && !peek_session(pin["session"].text())) pins.erase(i);
-  }
-  return stored;
-}
-
-std::string scope_of(const Value& pin) {
-  return pin["session"].is_text() ? "session " + pin["session"].text().substr(0, 8) : pin["project"].text();
-}
-
-std::string list(const Value& pins) {
-  std::string out;
-  for (const auto& [_, pin] : pins)
-    out += join(std::to_string(pin["id"].integer()), "  (", scope_of(pin), ")  ", pin["text"].text(), "\n");
-  return out.empty() ? "There are no pins." : std::string(text::trim(out));
-}
-
-std::string remove(Value& pins, const std::string& number) {
-  for (size_t i = 0; i < pins.size(); ++i) {
-    if (std::to_string(pins.at(i)["id"].integer()) != number) continue;
-    std::string told = "Removed the pin: " + pins.at(i)["text"].text();
-    pins.erase(i);
-    return told;
-  }
-  throw std::runtime_error("there is no such pin; `canary pin list` shows their numbers");
-}
-
-std::string add(Value& stored, std::string_view words, const std::string& session_id,
-                const std::string& project) {
-  if (text::length(words) > longest_pin)
-    throw std::runtime_error("a pin may have up to 2,000 characters; shorten it");
-  Value pin =
-      Value::table({{"text", words},
-                    {session_id.empty() ? "project" : "session", session_id.empty() ? project : session_id}});
-  for (const auto& [_, old] : stored["pins"]) {
-    if (old["text"] == pin["text"] && scope_of(old) == scope_of(pin)) return "That is pinned already.";
-  }
-  pin.add("id", stored.field("last_id") = stored["last_id"].integer() + 1);
-  pin.add("time", os::now());
-  stored.field("pins").push(pin);
-  return join("Pinned for ", scope_of(pin), " as number ", std::to_string(pin["id"].integer()),
-              ". The model hears it after every compaction.");
-}
 
 // The shell may be anywhere in the project.
 std::string project_of(const std::string& session_id) {
@@ -85,24 +20,10 @@ std::string project_of(const std::string& session_id) {
 
 }  // namespace
 
-std::string edit_pins(std::string_view words, std::string session_id, const std::string& project) {
-  if (words.starts_with("--project ")) words.remove_prefix(10), session_id.clear();
-  words = text::trim(words);
-  if (words.empty() || words == "list") return list(load_pins()["pins"]);
-  const auto lock = os::Lock::take(pins_path() + ".lock", 1000);
-  if (!lock) throw std::runtime_error("another process is changing the pins; try again");
-  Value stored = load_pins();
-  const Value removal = first_match(R"(^(?:remove|rm|delete|drop)(?: (\d+))?$)", words);
-  std::string told = removal.null() ? add(stored, words, session_id, project)
-                                    : remove(stored.field("pins"), removal.at(1).text());
-  save_stored(pins_path(), format_version, stored);
-  return told;
-}
-
 int pin(const std::vector<std::string>& words, bool for_project) {
   std::string all;
   for (const auto& word : words) all.append(all.empty() ? "" : " ").append(word);
-  const std::string session_id = os::variable("CLAUDE_CODE_SESSION_ID");
+  const std::string session_id = current_session();
   print(edit_pins(all, for_project ? "" : session_id, project_of(session_id)));
   return 0;
 }

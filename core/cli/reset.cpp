@@ -1,12 +1,13 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/sessions.hpp"
+#include "drivers/send_event.hpp"
 
 namespace canary::cli {
 
 int reset(const std::string& session_id) {
   const std::string id = choose_session(session_id);
-  const std::string said = send_event(id, Value::table({{"kind", "reset"}, {"reason", "user"}}));
+  const std::string said = send_event(id, {Reset{"user"}});
   if (!said.empty()) print(said);
   print("canary has forgotten the misses of session " + id.substr(0, 8) + ".");
   return 0;

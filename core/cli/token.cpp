@@ -3,18 +3,16 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "config/paths.hpp"
-#include "plugins/library.hpp"
+#include "drivers/plugins.hpp"
 
 namespace canary::cli {
 
+// The detector mints a token whenever there is none. The first call shows that it works, before anything is
+// lost.
 int rotate_token() {
-  // The detector mints one whenever there is none.
-  const Plugin& detector = load_plugin(find_plugin("secret_token", ""));
+  prepare_detector("secret_token", Value::table());
   std::filesystem::remove(paths::home() + "/canary-token");
-  const Value options = Value::table();
-  const Value session = Value::table({{"home", paths::home()}});
-  Value state;
-  call_plugin(detector.entry->prepare, {.options = &options, .session = &session}, state);
+  prepare_detector("secret_token", Value::table());
   print("There is a new token. Each open session gets it with its next prompt.");
   return 0;
 }

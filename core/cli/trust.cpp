@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "config/paths.hpp"
+#include "config/read_text.hpp"
 #include "os/files.hpp"
 #include "util/strings.hpp"
 
@@ -14,9 +15,9 @@ int trust_project(bool revoke) {
     print(path + (distrust(path) ? " is no longer trusted." : " was not trusted."));
     return 0;
   }
-  const auto bytes = os::read_file(path, os::megabyte);
-  if (!bytes) throw std::runtime_error("there is no " + path + "; run this in the project's top folder");
-  const std::string content = text::decode(*bytes);
+  const auto found = read_text(path, os::megabyte);
+  if (!found) throw std::runtime_error("there is no " + path + "; run this in the project's top folder");
+  const std::string& content = *found;
   trust(path, content);
   if (!is_trusted(path, content))
     throw std::runtime_error(path + ":1: this is not valid text; save it as UTF-8");

@@ -1,18 +1,18 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/inspect.hpp"
-#include "util/strings.hpp"
+#include "drivers/inspect.hpp"
+#include "util/format.hpp"
 
 namespace canary::cli {
 
 int validate(const std::string& file) {
-  const Value report = inspect_config(file);
-  for (const auto& [_, problem] : report["problems"]) print_error(problem.text());
-  if (report["problems"].size() > 0) return 1;
-  for (const char* sort : {"unused", "unready"}) {
-    for (const auto& [_, line] : report[sort]) print("note: " + line.text());
-  }
-  print(text::expand("$name is valid. Pipelines: $pipelines, detectors and sinks: $instances.", report));
+  const Inspection found = inspect_config(file);
+  for (const Problem& problem : found.problems) print_error(problem.text());
+  if (!found.problems.empty()) return 1;
+  for (const Problem& problem : found.unused) print("note: " + problem.text());
+  for (const Problem& problem : found.unready) print("note: " + problem.text());
+  print(text::format("{} is valid. Pipelines: {}, detectors and sinks: {}.", found.name, found.pipelines,
+                     found.instances));
   return 0;
 }
 

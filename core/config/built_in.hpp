@@ -13,7 +13,7 @@ struct BuiltInFile {
 
 std::span<const BuiltInFile> built_in_files();
 
-// Empty if there is no such file.
+// It gives "" if there is no such file.
 inline std::string_view built_in(std::string_view path) {
   for (const auto& file : built_in_files()) {
     if (file.path == path) return file.text;

@@ -2,6 +2,7 @@
 
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
+#include "config/read_text.hpp"
 #include "config/toml.hpp"
 #include "os/files.hpp"
 #include "util/pattern.hpp"
@@ -10,32 +11,29 @@
 namespace canary {
 namespace {
 
-using text::join;
-
 std::string user_file(const std::string& language) {
-  return join(paths::user_languages(), "/", language, ".toml");
+  return text::format("{}/{}.toml", paths::user_languages(), language);
 }
 
 Value user_catalogue(const std::string& language) {
   KeyLines lines;
-  Value texts =
-      parse_toml(text::decode(os::read_file(user_file(language), os::megabyte).value_or("")), &lines);
+  Value texts = parse_toml(read_text(user_file(language), os::megabyte).value_or(""), &lines);
   for (const auto& [key, value] : texts) {
     if (!value.is_text()) throw TomlError(key + " must be text in quotes", lines[key]);
   }
-  const std::string fault = pattern_fault(texts["detect"].text());
-  if (!fault.empty()) throw TomlError("detect is not a valid pattern: " + fault, lines["detect"]);
+  const std::string problem = pattern_problem(texts["detect"].text());
+  if (!problem.empty()) throw TomlError("detect is not a valid pattern: " + problem, lines["detect"]);
   return texts;
 }
 
 const Value& catalogue(const std::string& language) {
   static Value loaded;
   if (!loaded[language].null()) return loaded[language];
-  Value& texts = loaded.add(language, parse_toml(built_in(join("config/lang/", language, ".toml"))));
+  Value& texts = loaded.add(language, parse_toml(built_in(text::format("config/lang/{}.toml", language))));
   try {
     for (const auto& [key, value] : user_catalogue(language)) texts.field(key) = value;
   } catch (const std::runtime_error&) {
-    return texts;  // an alarm in the wrong language is better than none, and `validate` names the fault
+    return texts;  // An alarm in the wrong language is better than none, and `validate` names the problem.
   }
   return texts;
 }
@@ -70,25 +68,24 @@ std::string language_of(std::string_view prompt) {
     try {
       if (!pattern.empty() && !first_match(pattern, prompt).null()) return name.text();
     } catch (const std::runtime_error&) {
-      continue;  // too costly on this prompt
+      continue;  // The pattern is too costly on this prompt.
     }
   }
   return "en";
 }
 
-std::vector<std::string> catalogue_problems() {
-  std::vector<std::string> problems;
+std::vector<Problem> catalogue_problems() {
+  std::vector<Problem> problems;
   for (const auto& [_, name] : languages()) {
-    const auto complain = [&, path = user_file(name.text())](int line, const char* what) {
-      problems.push_back(
-          join(path, ":", std::to_string(line), ": ", what, ". Fix it; until then it is ignored"));
+    const auto add = [&, path = user_file(name.text())](int line, const char* what) {
+      problems.push_back({path, line, text::format("{}. Fix it; until then it is ignored", what)});
     };
     try {
       user_catalogue(name.text());
     } catch (const TomlError& error) {
-      complain(error.line, error.what());
+      add(error.line, error.what());
     } catch (const std::runtime_error& error) {
-      complain(1, error.what());
+      add(1, error.what());
     }
   }
   return problems;

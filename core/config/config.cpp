@@ -4,6 +4,7 @@
 #include "config/catalogue.hpp"
 #include "config/options.hpp"
 #include "config/paths.hpp"
+#include "config/read_text.hpp"
 #include "config/toml.hpp"
 #include "config/trust.hpp"
 #include "os/files.hpp"
@@ -13,8 +14,6 @@
 
 namespace canary {
 namespace {
-
-using text::join;
 
 constexpr std::string_view preset_folder = "config/presets/";
 
@@ -66,7 +65,7 @@ void Config::add_user_file(const std::string& path, bool required) {
   path_ = path;
   const auto add = [&](const std::string& text) { add_layer(text, path, false); };
   const bool present = required || os::file_info(path);
-  if (!present || !add_file(path, add, "the built-in default is used")) add_base("default", path);
+  if (!present || !add_file(path, add, "the built-in default is used")) add_base("default", {path});
 }
 
 void Config::add_project_file(const std::string& path) {
@@ -77,8 +76,9 @@ void Config::add_project_file(const std::string& path) {
   }
   const auto add = [&](const std::string& text) {
     if (is_trusted(path, text)) return add_layer(text, path, false, "none");
-    problems_.push_back(join(path, ":1: ignored, since it can load code and is new or changed. Read it, ",
-                             "then run `canary trust` in that project"));
+    problems_.push_back({path, 1,
+                         "ignored, since it can load code and is new or changed. Read it, "
+                         "then run `canary trust` in that project"});
   };
   add_file(path, add, "it is ignored");
 }
@@ -86,16 +86,16 @@ void Config::add_project_file(const std::string& path) {
 bool Config::add_file(const std::string& path, const std::function<void(const std::string&)>& add,
                       std::string_view meanwhile) {
   try {
-    const auto bytes = os::read_file(path, os::megabyte);
-    if (!bytes) throw std::runtime_error("there is no such file");
-    add(text::decode(*bytes));
+    const auto text = read_text(path, os::megabyte);
+    if (!text) throw std::runtime_error("there is no such file");
+    add(*text);
     return true;
   } catch (const TomlError& error) {
-    problems_.push_back(join(path, ":", std::to_string(error.line), ": ", error.what(),
-                             ". Fix the TOML there; until then ", meanwhile));
+    problems_.push_back(
+        {path, error.line, text::format("{}. Fix the TOML there; until then {}", error.what(), meanwhile)});
   } catch (const std::runtime_error& error) {
     problems_.push_back(
-        join(path, ":1: ", error.what(), ". Fix the file or its path; until then ", meanwhile));
+        {path, 1, text::format("{}. Fix the file or its path; until then {}", error.what(), meanwhile)});
   }
   return false;
 }
@@ -104,7 +104,7 @@ void Config::add_layer(std::string_view text, const std::string& file, bool buil
   KeyLines lines;
   Value layer = parse_toml(text, &lines);
   const Value extends = layer["extends"].null() ? Value(implied) : layer["extends"];
-  const std::string asked_at = join(file, ":", std::to_string(lines["extends"]));
+  const Place asked_at{file, lines["extends"]};
   for (const auto& [_, base] : extends.is_list() ? extends : Value::list({extends})) {
     add_base(base.text(), asked_at);
   }
@@ -113,57 +113,45 @@ void Config::add_layer(std::string_view text, const std::string& file, bool buil
   for (const auto& [key, line] : lines) places_[key] = {file, line, built_in};
 }
 
-void Config::add_base(const std::string& name, const std::string& asked_at) {
+void Config::add_base(const std::string& name, const Place& asked_at) {
   // A base comes in once, or the second of two presets would bring the default back over the first.
   if (name == "none" || std::ranges::find(bases_, name) != bases_.end()) return;
-  const auto text = built_in(name == "default" ? "config/canary.toml" : join(preset_folder, name, ".toml"));
+  const auto text =
+      built_in(name == "default" ? "config/canary.toml" : text::format("{}{}.toml", preset_folder, name));
   if (text.empty()) {
-    problems_.push_back(join(asked_at, ": cannot extend \"", name, "\"; ", suggest(name, base_names())));
+    problems_.push_back({asked_at.file, asked_at.line,
+                         text::format("cannot extend \"{}\"; {}", name, suggest(name, base_names()))});
     return add_base("default", asked_at);
   }
   bases_.push_back(name);
-  add_layer(text, join("<built-in ", name, ">"), true);
+  add_layer(text, text::format("<built-in {}>", name), true);
 }
 
 void Config::check_top_level() {
   root_ = check_options(root_, top_level_options(), "", *this);
   const Value& language = root_["language"];
   if (language.is("auto") || languages().has(language.text())) return;
-  complain("language", join("there is no language \"", language.text(), "\"; ", "choose from: auto, ",
-                            text::listed(languages())));
+  add_problem("language", text::format("there is no language \"{}\"; choose from: auto, {}", language.text(),
+                                       text::listed(languages())));
   root_.field("language") = "auto";
 }
 
-Config::Place Config::find(std::string key) const {
+Place Config::place(std::string key) const {
   for (; !key.empty(); key.resize(key.rfind('.') == std::string::npos ? 0 : key.rfind('.'))) {
     if (const auto found = places_.find(key); found != places_.end()) return found->second;
   }
   return {path_, 1, false};
 }
 
-std::string Config::place(const std::string& key) const {
-  const Place found = find(key);
-  return join(found.file, ":", std::to_string(found.line));
-}
-
-bool Config::is_built_in(const std::string& key) const {
-  return find(key).built_in;
-}
-
 std::string Config::folder(const std::string& key) const {
-  const Place found = find(key);
+  const Place found = place(key);
   const std::string folder = os::parent_of(found.built_in ? path_ : found.file);
   return folder.starts_with('/') ? folder : os::real_path(folder);
 }
 
-void Config::complain(const std::string& key, std::string_view what_and_fix, const std::string& identity) {
-  problems_.push_back(join(place(key), ": ", what_and_fix));
-  if (!identity.empty()) identities_[problems_.back()] = identity;
-}
-
-std::string Config::identity(const std::string& problem) const {
-  const auto found = identities_.find(problem);
-  return found == identities_.end() ? problem : found->second;
+void Config::add_problem(const std::string& key, std::string what, std::string instance) {
+  const Place at = place(key);
+  problems_.push_back({at.file, at.line, std::move(what), std::move(instance)});
 }
 
 }  // namespace canary

@@ -11,8 +11,6 @@
 namespace canary {
 namespace {
 
-using text::join;
-
 struct Kind {
   std::string_view name;
   Value::Type type;
@@ -41,37 +39,39 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-// What is wrong with `value` itself, or "".
-std::string fault_of(const Value& value, const Value& spec) {
+// It says what is wrong with `value` itself, or gives "".
+std::string problem_with(const Value& value, const Value& spec) {
   const auto* kind = std::ranges::find_if(kinds, [&](const Kind& known) {
     return spec["type"].null() ? known.type == spec["default"].type() : spec["type"].is(known.name);
   });
   if (kind == kinds.end()) return "";
   const bool widens = kind->type == Value::Type::real && value.type() == Value::Type::integer;
   if ((value.type() != kind->type && !widens) || !std::isfinite(value.real()))
-    return join("must be ", kind->wanted);
+    return text::format("must be {}", kind->wanted);
   if (!spec["min"].null() && value.real() < spec["min"].real())
     return "must be at least " + to_json(spec["min"]);
   if (spec["choices"].size() > 0 && !spec["choices"].has(value.text())) {
-    return join("cannot be \"", text::clip(value.text(), 60), "\"; ", suggest(value.text(), spec["choices"]));
+    return text::format("cannot be \"{}\"; {}", text::clip(value.text(), 60),
+                        suggest(value.text(), spec["choices"]));
   }
   if (spec["required"].flag() && value == spec["default"]) return "must not be empty";
   if (kind->name == "pattern" && text::contains(value.text(), "\b")) {
     return "holds a backspace, which is what \\b means in double quotes; put the pattern in 'single quotes'";
   }
-  const std::string broken = kind->name == "pattern" ? pattern_fault(value.text()) : "";
+  const std::string broken = kind->name == "pattern" ? pattern_problem(value.text()) : "";
   return broken.empty()
              ? ""
-             : join("is not a valid pattern: ", broken, "; put \\ before a character meant as itself");
+             : text::format("is not a valid pattern: {}; put \\ before a character meant as itself", broken);
 }
 
-// Null if the value is of no use.
+// It gives null if the value is of no use.
 Value checked(const Value& value, const Value& spec, const std::string& key, Config& config) {
-  if (const std::string fault = fault_of(value, spec); !fault.empty()) {
+  if (const std::string problem = problem_with(value, spec); !problem.empty()) {
     const Value& fallback = spec["default"];
     const bool shown = !fallback.null() && !fallback.is_table() && !spec["required"].flag();
-    config.complain(key,
-                    join(key, " ", fault, shown ? join(" (using ", to_json(fallback), " for now)") : ""));
+    config.add_problem(key,
+                       text::format("{} {}{}", key, problem,
+                                    shown ? text::format(" (using {} for now)", to_json(fallback)) : ""));
     return {};
   }
   if (spec["options"].is_table()) {
@@ -105,13 +105,14 @@ Value check_options(const Value& given, const Value& schema, const std::string& 
     if (!spec.null()) {
       if (Value good = checked(value, spec, full_key, config); !good.null())
         out.field(name) = std::move(good);
-    } else if (!config.is_built_in(full_key)) {  // left from the default when a user changed the type
-      config.complain(full_key, join("unknown key ", full_key, "; ", suggest(name, schema)));
+    } else if (!config.place(full_key)
+                    .built_in) {  // A built-in key is left over when a user changes the type.
+      config.add_problem(full_key, text::format("unknown key {}; {}", full_key, suggest(name, schema)));
     }
   }
   for (const auto& [name, spec] : schema) {
     if (spec["required"].flag() && given[name].null())
-      config.complain(key, join(key, " needs the key ", name, ". ", spec["help"].text()));
+      config.add_problem(key, text::format("{} needs the key {}. {}", key, name, spec["help"].text()));
   }
   return out;
 }
@@ -123,15 +124,20 @@ bool has_required(const Value& options, const Value& schema) {
   return true;
 }
 
-std::string suggest(std::string_view wrong, const Value& names) {
+std::optional<std::string> nearest(std::string_view wrong, const Value& names) {
   const std::string typed = text::lower(text::trim(wrong.substr(0, 100)));
-  std::string best;
+  std::optional<std::string> best;
   size_t least = std::max<size_t>(3, typed.size() / 3 + 1);
   for (const auto& [key, item] : names) {
     const std::string& name = names.is_table() ? key : item.text();
     if (const size_t distance = edit_distance(typed, name); distance < least) best = name, least = distance;
   }
-  return best.empty() ? "choose from: " + text::listed(names) : join("did you mean \"", best, "\"?");
+  return best;
+}
+
+std::string suggest(std::string_view wrong, const Value& names) {
+  const auto meant = nearest(wrong, names);
+  return meant ? text::format("did you mean \"{}\"?", *meant) : "choose from: " + text::listed(names);
 }
 
 }  // namespace canary

@@ -33,10 +33,6 @@ std::string project_config(const std::string& project) {
   return project + "/.claude/canary.toml";
 }
 
-std::string transcripts() {
-  return home() + "/projects";
-}
-
 std::string log() {
   return data() + "/canary.log";
 }
@@ -59,6 +55,12 @@ std::string bundled_plugins(const std::string& program_folder) {
 
 std::string bundled_plugins() {
   return bundled_plugins(program::folder());
+}
+
+std::string bundled_plugins_problem() {
+  if (os::file_info(bundled_plugins())) return "";
+  return "canary's plugins are not at " + bundled_plugins() +
+         "; keep the program's bin and lib folders together, and link to it";
 }
 
 std::vector<std::string> plugin_folders() {

@@ -6,19 +6,21 @@
 
 namespace canary::paths {
 
-std::string home();  // $CLAUDE_CONFIG_DIR, else ~/.claude
-std::string data();  // home()/canary
+std::string home();  // It is $CLAUDE_CONFIG_DIR, or else ~/.claude.
+std::string data();  // It is the folder "canary" in there.
 std::string data(const std::string& home);
-std::string config();  // $CANARY_CONFIG, else home()/canary.toml; it need not exist
-std::string project(const std::string& fallback = ".");  // $CLAUDE_PROJECT_DIR, else `fallback`
+std::string config();  // It is $CANARY_CONFIG, or else canary.toml in home(). It need not exist.
+std::string project(const std::string& fallback = ".");  // It is $CLAUDE_PROJECT_DIR, or else `fallback`.
 std::string project_config(const std::string& project);
-std::string transcripts();  // a folder per project
 std::string log();
 std::string sessions();
 std::string user_languages();
 std::string user_plugins();
-std::vector<std::string> plugin_folders();  // $CANARY_PLUGIN_PATH, the user's, canary's own
-std::string bundled_plugins();              // relative to the program, so an install can be moved
+std::vector<std::string> plugin_folders();  // They are searched in this order.
+std::string bundled_plugins();              // It is relative to the program, so that an install can be moved.
 std::string bundled_plugins(const std::string& program_folder);
+
+// It says what to do if the program has been parted from its plugins, and else gives "".
+std::string bundled_plugins_problem();
 
 }  // namespace canary::paths

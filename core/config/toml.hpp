@@ -7,7 +7,7 @@
 
 namespace canary {
 
-// Dotted keys ("pipelines.rot.sinks.0") and the lines they are on.
+// It gives the line of each dotted key, such as "pipelines.rot.sinks.0".
 using KeyLines = std::map<std::string, int>;
 
 struct TomlError : std::runtime_error {
@@ -15,7 +15,7 @@ struct TomlError : std::runtime_error {
   int line;
 };
 
-// Tables come out in name order. Throws TomlError.
+// Tables come out in name order. It throws TomlError.
 Value parse_toml(std::string_view text, KeyLines* lines = nullptr);
 
 inline std::string dotted(std::string_view parent, std::string_view key) {

@@ -1,7 +1,7 @@
 #include "config/trust.hpp"
 
 #include "config/paths.hpp"
-#include "util/stored.hpp"
+#include "config/stored.hpp"
 
 namespace canary {
 namespace {

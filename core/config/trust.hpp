@@ -7,6 +7,6 @@ namespace canary {
 
 bool is_trusted(const std::string& path, std::string_view content);
 void trust(const std::string& path, std::string_view content);
-bool distrust(const std::string& path);  // false if it was not trusted
+bool distrust(const std::string& path);  // It gives false if the file was not trusted.
 
 }  // namespace canary

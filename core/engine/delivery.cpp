@@ -1,9 +1,11 @@
 #include "engine/delivery.hpp"
 
-#include <algorithm>
 #include <future>
 
+#include "model/abi.hpp"
+#include "util/fields.hpp"
 #include "util/strings.hpp"
+#include "worker/supervisor.hpp"
 
 namespace canary {
 namespace {
@@ -12,44 +14,102 @@ constexpr os::Milliseconds slow_sink_limit = 30'000;
 constexpr os::Milliseconds failure_lasts = 600'000;
 constexpr size_t most_alarms = 64;
 
-Value deliver(const Delivery& delivery, Runner& runner) {
-  const Value* finding = delivery.finding.null() ? nullptr : &delivery.finding;
-  return runner.handle(*delivery.sink,
-                       {.session = &delivery.session, .event = &delivery.event, .finding = finding});
+// A delivery in the forms that a plugin sees.
+struct SinkCall {
+  Value finding;
+  Value event;
+  Value session;
+
+  static SinkCall of(const Delivery& delivery) {
+    return {delivery.finding ? to_abi(*delivery.finding) : Value(), delivery.event, delivery.session};
+  }
+
+  CallInputs inputs() const {
+    return {.session = &session, .event = &event, .finding = finding.null() ? nullptr : &finding};
+  }
+
+  static void fields(auto& self, auto&& field) {
+    field("finding", self.finding);
+    field("event", self.event);
+    field("session", self.session);
+  }
+};
+
+// This is all that a worker needs to run one slow sink.
+struct SlowSink {
+  std::string key;
+  std::string file;
+  Value options;
+  Value state;
+  std::vector<SinkCall> calls = {};
+
+  static void fields(auto& self, auto&& field) {
+    field("key", self.key);
+    field("file", self.file);
+    field("options", self.options);
+    field("state", self.state);
+    field("calls", self.calls);
+  }
+};
+
+// It answers with the sink's error, or with null.
+void run_slow_sink(const Value& request, const worker::Parent& parent) {
+  auto sink = from_value<SlowSink>(request);
+  const auto call = [&](auto function, CallInputs inputs) {
+    const worker::RunningPlugin running(sink.key);
+    inputs.options = &sink.options;
+    return call_plugin(load_plugin(sink.file).entry->*function, inputs, sink.state);
+  };
+  try {
+    const Value prepared = call(&canary_plugin_t::prepare, {.session = &sink.calls.at(0).session});
+    for (const SinkCall& each : sink.calls) {
+      CallInputs inputs = each.inputs();
+      inputs.prepared = &prepared;
+      call(&canary_plugin_t::handle, inputs);
+    }
+  } catch (const std::runtime_error& error) {
+    return parent.answer(error.what());
+  }
+  parent.answer({});
 }
 
-// A rise in severity always gets through.
+// The severity is part of what makes two alarms the same, so a rise in severity always gets through.
 bool is_cooling_down(const Delivery& delivery, Runner& runner) {
   const double seconds = delivery.sink->options["cooldown"].real();
-  const Value& finding = delivery.finding;
-  if (seconds <= 0 || finding.null()) return false;
-  std::string alarm;
-  for (const char* key : {"detector", "code", "severity", "topic"}) alarm += finding[key].text() + " ";
-  Value& all = runner.memory(*delivery.sink).field("sent");
-  if (all.size() >= most_alarms) all.erase(0);
-  Value& sent = all.field(alarm);
-  if (!sent.null() && std::abs(delivery.session["now"].real() - sent.real()) < seconds * 1000) return true;
-  sent = delivery.session["now"];
+  if (seconds <= 0 || !delivery.finding) return false;
+  const Finding& finding = *delivery.finding;
+  const std::string alarm =
+      text::format("{} {} {} {} ", finding.detector, finding.code, name_of(finding.severity), finding.topic);
+  const int64_t now = os::now();
+  auto& sent = runner.memory(*delivery.sink).sent;
+  if (sent.contains(alarm) &&
+      std::abs(static_cast<double>(now) - static_cast<double>(sent[alarm])) < seconds * 1000)
+    return true;
+  sent[alarm] = now;
+  if (sent.size() > most_alarms)
+    sent.erase(std::ranges::min_element(sent, {}, [](const auto& entry) { return entry.second; }));
   return false;
 }
 
-void post(const Value& result, const Runner& runner, Outbox& outbox) {
+void post(const Value& result, const Secrets& secrets, Outbox& outbox) {
   for (const auto& [_, letter] : result["say"]) {
-    if (letter["audience"].is("model")) {
-      outbox.put("model", letter["text"].text(), letter["priority"].integer());
+    const auto audience = from_value<Audience>(letter["audience"]);
+    if (audience == Audience::model) {
+      outbox.put(audience, letter["text"].text(), letter["priority"].integer());
     } else {
-      outbox.put(letter["audience"].is("terminal") ? "terminal" : "user",
-                 runner.redact(letter["text"].text()));
+      outbox.put(audience, secrets.redact(letter["text"].text()));
     }
   }
 }
 
 }  // namespace
 
+const worker::Job slow_sink_job{.name = "slow_sink", .run = run_slow_sink};
+
 const Instance* ready_sink(const Instance* sink, Runner& runner, const Value& session) {
   const auto failed_lately = [&] {
     return sink->fallback != nullptr &&
-           std::abs(session["now"].integer() - runner.memory(*sink)["failed"].integer()) < failure_lasts;
+           std::abs(os::now() - runner.memory(*sink).failed.value_or(0)) < failure_lasts;
   };
   while (sink != nullptr && (failed_lately() || !runner.prepare(*sink, session))) sink = sink->fallback;
   return sink;
@@ -57,18 +117,19 @@ const Instance* ready_sink(const Instance* sink, Runner& runner, const Value& se
 
 std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runner, Outbox& outbox) {
   std::vector<Delivery> slow;
-  for (auto& delivery : deliveries) {
+  for (Delivery& delivery : deliveries) {
     if (is_cooling_down(delivery, runner)) continue;
     const Instance* sink = ready_sink(delivery.sink, runner, delivery.session);
-    const auto has_it_already = [&](const Delivery& other) {
-      return other.sink == sink && other.finding == delivery.finding;
-    };
-    if (sink != delivery.sink &&
-        (sink == nullptr || delivery.finding.null() || std::ranges::any_of(deliveries, has_it_already)))
-      continue;
-    delivery.sink = sink;
-    if (sink->about()["speaks"].flag()) {
-      post(deliver(delivery, runner), runner, outbox);
+    if (sink != delivery.sink) {
+      // A fallback takes only findings, and only those that it does not get in its own right.
+      const auto has_it_already = [&](const Delivery& other) {
+        return other.sink == sink && other.finding == delivery.finding;
+      };
+      if (sink == nullptr || !delivery.finding || std::ranges::any_of(deliveries, has_it_already)) continue;
+      delivery.sink = sink;
+    }
+    if (sink->description.speaks) {
+      post(runner.handle(*sink, SinkCall::of(delivery).inputs()), runner.secrets(), outbox);
     } else {
       slow.push_back(delivery);
     }
@@ -76,33 +137,31 @@ std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runn
   return slow;
 }
 
-Failures deliver_slowly(const std::vector<Delivery>& deliveries, Runner& runner) {
-  // Each sink goes at its own pace, so one that hangs keeps no other waiting.
-  std::map<const Instance*, std::future<std::string>> outcomes;
-  const auto deliver_all = [&](const Instance* sink) -> std::string {
-    const auto job = [&] {
-      for (const auto& delivery : deliveries) {
-        if (delivery.sink != sink) continue;
-        deliver(delivery, runner);
-        if (runner.failures().contains(sink->key)) return os::Work{runner.failures().at(sink->key)};
-      }
-      return os::Work{};
-    };
-    const os::WorkerEnd end = os::run_worker(job, os::Deadline(2 * slow_sink_limit), slow_sink_limit);
-    if (end.output) return *end.output;
-    runner.wiring().record_failure(sink->key, "it " + end.fate);
-    return runner.wiring().describe_failure(*sink, "it " + end.fate);
-  };
-  for (const auto& delivery : deliveries) {
-    if (!outcomes.contains(delivery.sink))
-      outcomes[delivery.sink] = std::async(std::launch::async, deliver_all, delivery.sink);
+std::vector<Problem> deliver_slowly(const std::vector<Delivery>& deliveries, Runner& runner) {
+  std::map<const Instance*, SlowSink> requests;
+  for (const Delivery& delivery : deliveries) {
+    const Instance& sink = *delivery.sink;
+    requests.try_emplace(&sink, SlowSink{sink.key, sink.file, sink.options, runner.memory(sink).state})
+        .first->second.calls.push_back(SinkCall::of(delivery));
   }
-  Failures failures;
-  for (auto& [sink, outcome] : outcomes) {
-    if (const std::string failure = outcome.get(); !failure.empty())
-      failures.emplace(sink->key, runner.redact(failure));
+
+  // Each sink goes at its own pace, so that one which hangs keeps no other waiting.
+  const worker::Terms terms{.deadline = os::Deadline(2 * slow_sink_limit), .call_limit = slow_sink_limit};
+  std::map<const Instance*, std::future<std::variant<Value, worker::Crash>>> outcomes;
+  for (const auto& [sink, request] : requests)
+    outcomes[sink] =
+        std::async(std::launch::async, worker::run_once, slow_sink_job, to_value(request), terms);
+
+  std::vector<Problem> problems;
+  for (auto& [sink, future] : outcomes) {
+    const auto outcome = future.get();
+    const auto* crash = std::get_if<worker::Crash>(&outcome);
+    if (crash == nullptr && std::get<Value>(outcome).null()) continue;
+    const std::string what = crash != nullptr ? "it " + crash->how : std::get<Value>(outcome).text();
+    if (crash != nullptr) runner.wiring().add_strike(sink->key, what);
+    problems.push_back(runner.wiring().problem_in(*sink, runner.secrets().redact(what)));
   }
-  return failures;
+  return problems;
 }
 
 }  // namespace canary

@@ -1,4 +1,5 @@
-// Runs sinks.
+// Runs the sinks. Those that speak in the session run at once, and the slow ones run when nobody waits any
+// more.
 #pragma once
 
 #include "engine/engine.hpp"
@@ -6,14 +7,16 @@
 
 namespace canary {
 
-// The sink, or the first of its fallbacks that has its backend and has not just failed; null if none has.
+// It gives the sink, or else its first fallback that has its backend and has not just failed, or else null.
 const Instance* ready_sink(const Instance* sink, Runner& runner, const Value& session);
 
-// Runs the sinks that speak in the session, and puts what they say into `outbox`. Gives back the deliveries
-// for the other sinks, less those whose backend is missing.
+// It runs the sinks that speak in the session, and puts what they say into `outbox`. It gives back the
+// deliveries for the slow sinks, without those whose backend is missing.
 std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runner, Outbox& outbox);
 
-// Runs the rest, each in a worker of its own, and gives their failures. For when nobody waits any more.
-Failures deliver_slowly(const std::vector<Delivery>& deliveries, Runner& runner);
+// It runs each slow sink in a worker of its own, and gives the problems of those that failed.
+std::vector<Problem> deliver_slowly(const std::vector<Delivery>& deliveries, Runner& runner);
+
+extern const worker::Job slow_sink_job;
 
 }  // namespace canary

@@ -1,76 +1,61 @@
-// Events in, findings out. The engine knows no client, and no detector or sink by name.
+// Events go in, and findings come out. The engine knows no client, and no detector or sink by name.
 #pragma once
-
-#include <forward_list>
-#include <set>
 
 #include "engine/runner.hpp"
 
 namespace canary {
 
-// What a sink is due: a finding, or (with a null finding) an event that it asked for.
+// What a sink is due: a finding, or else an event that it asked for. Only a finding for the model holds
+// secrets.
 struct Delivery {
   const Instance* sink;
-  Value finding;
+  std::optional<Finding> finding;
   Value event;
   Value session;
 };
 
 class Engine {
  public:
-  explicit Engine(Runner& runner) : runner_(runner), verdicts_(runner.wiring().instances().size()) {}
+  explicit Engine(Runner runner) : runner_(std::move(runner)) {}
 
-  // Prepares every detector, so that their secrets are known before anything is said or logged.
+  // Below, `session` is the facts as plugins see them.
+
+  // It prepares every detector, so that their secrets are known before anything is said or logged.
   void prepare(const Value& session);
 
-  // Runs the pipelines and gives what they found. No sink runs yet, so the whole run can still be dropped.
-  Value feed(const Value& event, const Value& session);
+  // It runs the pipelines and gives what they found. No sink runs yet, so the whole run can still be dropped.
+  std::vector<Finding> feed(const Event& event, const Value& session);
 
   std::vector<Delivery> take_deliveries() { return std::exchange(deliveries_, {}); }
-  void drop_undelivered_findings() {
-    std::erase_if(deliveries_, [](const Delivery& delivery) { return !delivery.finding.null(); });
-  }
+  void drop_undelivered_findings();
+
+  Runner& runner() { return runner_; }
+  const Runner& runner() const { return runner_; }
 
  private:
+  // One event on its way through the pipelines, in the forms that plugins see.
+  struct Pass {
+    const Event& event;
+    const Value& shown;
+    const Value& session;
+    Value earlier = Value::list();  // These are the findings so far.
+  };
+
+  // What one detector made of that event.
   struct Verdict {
-    uint64_t event = 0;  // the one that it is about
-    size_t first = 0;    // its findings among those of the event
-    size_t end = 0;
-    bool skip = false;
+    std::vector<Finding> findings;
+    bool ends_pipeline = false;
   };
 
-  // A detector in a pipeline.
-  struct Stop {
-    const Pipeline* pipeline;
-    const Instance* detector;
-    Verdict* verdict;
-  };
+  Verdict ask(const Instance& detector, Pass& pass);
+  void note_health(const Instance& detector, Health health, const Pass& pass);
+  void route_event(const Pass& pass);
+  void route(const Instance& sink, std::optional<Finding> finding, const Pass& pass);
 
-  // Who wants one kind of event.
-  struct Audience {
-    std::string kind;
-    bool in_subagent;
-    std::vector<Stop> stops;
-    std::vector<const Instance*> sinks;
-  };
-
-  const Audience& audience_of(const Value& event);
-  const Audience& gather(const Key& kind, bool in_subagent);
-
-  // Adds a detector's findings. True if it ends the pipeline.
-  bool take(const Value& result, const Instance& detector, const Value& event, const Value& session,
-            Value& findings);
-  void route(const Instance& sink, const Value& finding, const Value& event, const Value& session);
-
-  Runner& runner_;
-  std::array<std::forward_list<Audience>, Key::buckets> audiences_;  // by the kind
-  uint64_t events_ = 0;
-  std::vector<Verdict> verdicts_;                        // the latest of each detector, by its number
-  std::set<std::pair<size_t, const Instance*>> routed_;  // each finding of the event in hand, with its sinks
+  Runner runner_;
   std::vector<Delivery> deliveries_;
+  std::array<Value, event_kinds.size()>
+      shown_events_;  // It has the last event of each kind, to be rewritten.
 };
-
-// "broken" if any detector in a Runner's memory says so, else "ok" if any does, else "idle".
-std::string overall_health(const Value& memory);
 
 }  // namespace canary

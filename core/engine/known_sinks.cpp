@@ -1,7 +1,7 @@
 #include "engine/known_sinks.hpp"
 
 #include "config/paths.hpp"
-#include "util/stored.hpp"
+#include "config/stored.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -36,7 +36,7 @@ void KnownSinks::add(const std::string& stamp, const Value& about, const Value& 
   Value defaults;
   for (const auto& [key, value] : options) {
     if (value.null() || value == table[key]) continue;
-    if (!table[key].null()) return;  // theirs, with defaults inside it
+    if (!table[key].null()) return;  // It is the user's value, with defaults inside it.
     defaults.add(key, value);
   }
   Value& sink = stored_.field("sinks").field(stamp) = Value::table({{"defaults", defaults}});

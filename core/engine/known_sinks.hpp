@@ -9,13 +9,15 @@ class KnownSinks {
  public:
   KnownSinks();
 
-  // Its `about`, and the `defaults` that complete its table to its options.
+  // It gives the sink's `about`, and the `defaults` that complete its table. It gives null for an unknown
+  // one.
   const Value* find(const std::string& stamp);
 
-  // For a sink that was wired with no complaint. One whose defaults lie inside a user's value is left out.
+  // Call this for a sink that was wired without a problem. One whose defaults lie inside a user's value is
+  // left out.
   void add(const std::string& stamp, const Value& about, const Value& options, const Value& table);
 
-  // Keeps those that were found or added. Without a place to write, the next hook loads them again.
+  // It keeps those that were found or added. Without a place to write, the next hook loads them again.
   void save() const noexcept;
 
  private:

@@ -1,5 +1,6 @@
 #include "engine/outbox.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "util/strings.hpp"
@@ -10,47 +11,41 @@ namespace {
 constexpr size_t most_letters = 32;
 constexpr size_t longest_letter = 10'000;
 
-}  // namespace
-
-void Outbox::put(std::string_view audience, const std::string& text, int64_t priority) {
-  const std::string safe = text::clip(audience == "user" ? text::printable(text) : text, longest_letter);
-  if (safe.empty()) return;
-  for (const auto& [_, letter] : letters_) {
-    if (letter["audience"].is(audience) && letter["text"].is(safe)) return;
-  }
-  if (letters_.size() >= most_letters) letters_.erase(0);
-  letters_.push(Value::table({{"audience", audience}, {"text", safe}, {"priority", priority}}));
+std::string_view gap_between_letters(Audience audience) {
+  return audience == Audience::model ? "\n\n" : audience == Audience::user ? "\n" : "";
 }
 
-std::string Outbox::take(std::string_view audience, size_t limit) {
-  std::multimap<int64_t, std::string> texts;
-  Value others = Value::list();
-  for (const auto& [_, letter] : letters_) {
-    if (letter["audience"].is(audience)) {
-      texts.emplace(letter["priority"].integer(), letter["text"].text());
-    } else {
-      others.push(letter);
-    }
+}  // namespace
+
+void Outbox::put(Audience audience, const std::string& text, int64_t priority) {
+  const std::string safe =
+      text::clip(audience == Audience::user ? text::printable(text) : text, longest_letter);
+  const auto is_same = [&](const Letter& letter) {
+    return letter.audience == audience && letter.text == safe;
+  };
+  if (safe.empty() || std::ranges::any_of(letters_, is_same)) return;
+  if (letters_.size() >= most_letters) letters_.erase(letters_.begin());
+  letters_.push_back({audience, safe, priority});
+}
+
+std::string Outbox::take(Audience audience, size_t limit) {
+  std::multimap<int64_t, std::string> by_priority;
+  for (const Letter& letter : letters_) {
+    if (letter.audience == audience) by_priority.emplace(letter.priority, letter.text);
   }
-  letters_ = std::move(others);
+  std::erase_if(letters_, [&](const Letter& letter) { return letter.audience == audience; });
 
   std::string out;
-  for (const auto& [_, letter] : texts) {
-    const std::string_view gap = out.empty()           ? ""
-                                 : audience == "model" ? "\n\n"
-                                 : audience == "user"  ? "\n"
-                                                       : "";
+  for (const auto& [_, letter] : by_priority) {
+    const std::string_view gap = out.empty() ? "" : gap_between_letters(audience);
     const size_t used = text::length(out) + gap.size();
     if (used < limit) out.append(gap).append(text::clip(letter, limit - used));
   }
   return out;
 }
 
-bool Outbox::has(std::string_view audience) const {
-  for (const auto& [_, letter] : letters_) {
-    if (letter["audience"].is(audience)) return true;
-  }
-  return false;
+bool Outbox::has(Audience audience) const {
+  return std::ranges::find(letters_, audience, &Letter::audience) != letters_.end();
 }
 
 }  // namespace canary

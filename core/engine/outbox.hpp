@@ -1,26 +1,37 @@
 // What waits for a hook that can say it.
 #pragma once
 
-#include "util/value.hpp"
+#include "model/finding.hpp"
 
 namespace canary {
 
 class Outbox {
  public:
-  // `audience` is "user", "model" or "terminal".
-  // The same text waits only once, and the oldest gives way to a flood.
-  void put(std::string_view audience, const std::string& text, int64_t priority = 0);
+  // The same text waits only once. In a flood, the oldest text gives way.
+  void put(Audience audience, const std::string& text, int64_t priority = 0);
 
-  // Everything for `audience` as one text, lowest priority number first, trimmed to `limit` characters.
-  std::string take(std::string_view audience, size_t limit);
+  // It takes out all for `audience` as one text of at most `limit` characters. Low priority numbers come
+  // first.
+  std::string take(Audience audience, size_t limit = SIZE_MAX);
 
-  bool has(std::string_view audience) const;
-  void clear() { letters_ = Value::list(); }
+  bool has(Audience audience) const;
 
-  void fields(auto&& field) { field("letters", letters_); }
+  static void fields(auto& self, auto&& field) { field("letters", self.letters_); }
 
  private:
-  Value letters_ = Value::list();
+  struct Letter {
+    Audience audience = Audience::user;
+    std::string text;
+    int64_t priority = 0;
+
+    static void fields(auto& self, auto&& field) {
+      field("audience", self.audience);
+      field("text", self.text);
+      field("priority", self.priority);
+    }
+  };
+
+  std::vector<Letter> letters_;
 };
 
 }  // namespace canary

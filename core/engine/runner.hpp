@@ -1,69 +1,66 @@
-// Calls plugin instances for one run: prepares each once, keeps its state, and contains its errors.
+// Calls the instances for one session. It prepares each once, keeps its memory, and contains its errors.
 #pragma once
 
+#include "engine/memory.hpp"
+#include "engine/secrets.hpp"
 #include "engine/wiring.hpp"
 
 namespace canary {
 
-// What went wrong, by the key of the instance that it went wrong in.
-using Failures = std::map<std::string, std::string>;
-
 class Runner {
  public:
-  // `memory` is what the host stores for the instances: key -> {state, health, status}.
-  Runner(const Wiring& wiring, Value& memory)
-      : wiring_(wiring), memory_(memory), runs_(wiring.instances().size()) {}
+  // An instance fails once all its calls together have taken longer than `time_limit`, if there is one.
+  Runner(const Wiring& wiring, PluginMemories memories, std::optional<os::Milliseconds> time_limit = {})
+      : wiring_(wiring),
+        memories_(std::move(memories)),
+        time_limit_(time_limit),
+        runs_(wiring.instances().size()) {}
 
-  // False once the instance has failed in this run.
+  // It gives false once the instance has failed.
   bool prepare(const Instance& instance, const Value& session);
 
-  // Null if the instance fails, which puts its memory back as this run found it.
-  Value handle(const Instance& instance, CallInputs&& inputs);
+  // It gives the plugin's result, or null if the instance fails.
+  Value handle(const Instance& instance, CallInputs inputs);
 
+  // The instance is left out from now on, and its memory is put back as it was found.
   void fail(const Instance& instance, std::string_view why);
 
-  // Fails an instance once all its calls together have taken this long.
-  void limit_time(os::Milliseconds each) { time_limit_ = each; }
+  bool wants(const Instance& instance, const Event& event) const {
+    return runs_[instance.number].events.value_or(instance.description.events)[event.kind()] &&
+           (event.agent.empty() || instance.description.subagents);
+  }
 
-  // Counts this run's crashes, and its detectors' errors, towards setting them aside.
-  void record_faults() const;
-  const Failures& failures() const { return failures_; }
+  // It counts the crashes, and the errors of detectors, towards setting their instances aside.
+  void add_strikes() const;
 
-  // The kinds of event that it wants: what its `prepare` said, else its description.
-  const Value& events(const Instance& instance);
-
-  Value& memory(const Instance& instance);
+  PluginMemory& memory(const Instance& instance) { return memories_[instance.key]; }
+  const PluginMemories& memories() const { return memories_; }
   const Wiring& wiring() const { return wiring_; }
+  const Secrets& secrets() const { return secrets_; }
+  const std::vector<std::string>& standing_rules() const { return standing_rules_; }
 
-  // The user's rules, as the prepared detectors declared them.
-  const Value& standing_rules() const { return standing_rules_; }
-
-  // Without the secrets that plugins declared.
-  std::string redact(std::string text) const;
-  Value redact(const Value& value) const;
+  // There is one for each instance that has failed. They hold no secret.
+  std::vector<Problem> problems() const;
 
  private:
   struct Run {
     const canary_plugin_t* entry = nullptr;
-    Value* memory = nullptr;
-    Value* state = nullptr;  // in that memory
     Value prepared;
-    Value memory_before;
+    std::optional<EventKinds> events;  // If `prepare` names events, they replace those of the description.
+    PluginMemory memory_before;
     os::Milliseconds spent = 0;
     bool is_prepared = false;
     bool failed = false;
-    std::string why;  // if it failed after it was prepared
+    std::string strike;
   };
 
-  Run& run_of(const Instance& instance);
-
   const Wiring& wiring_;
-  Value& memory_;
-  std::vector<Run> runs_;  // by the instance's number
-  std::vector<std::string> secrets_;
-  Value standing_rules_ = Value::list();
-  Failures failures_;
-  os::Milliseconds time_limit_ = 0;
+  PluginMemories memories_;
+  std::optional<os::Milliseconds> time_limit_;
+  std::vector<Run> runs_;  // They are in the order of the instances.
+  Secrets secrets_;
+  std::vector<std::string> standing_rules_;
+  std::map<std::string, Problem> problems_;
 };
 
 }  // namespace canary

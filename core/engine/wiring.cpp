@@ -1,16 +1,14 @@
 #include "engine/wiring.hpp"
 
+#include "config/keys.hpp"
 #include "config/options.hpp"
 #include "config/toml.hpp"
-#include "engine/finding.hpp"
-#include "engine/keys.hpp"
 #include "os/files.hpp"
+#include "util/fields.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
 namespace {
-
-using text::join;
 
 bool is_off(const Value& table) {
   return table["enabled"].type() == Value::Type::boolean && !table["enabled"].flag();
@@ -27,13 +25,13 @@ void check_switched_off(const std::string& section, Config& config) {
     for (const auto& [_, pipeline] : config["pipelines"]) {
       for (const auto& [unused, listed] : pipeline[section]) names.push(listed);
     }
-    const std::string hint = names.has(name) ? "" : suggest(name, names);
-    if (hint.ends_with('?'))
-      config.complain(dotted(section, name), join(section, ".", name, " switches nothing off; ", hint));
+    if (names.has(name) || !nearest(name, names)) continue;
+    const std::string key = dotted(section, name);
+    config.add_problem(key, text::format("{} switches nothing off; {}", key, suggest(name, names)));
   }
 }
 
-// The plugin that a table asks for on this system; "" for none.
+// It gives the plugin that a table asks for on this system, or "" for none.
 std::string type_of(const Value& table, const std::string& name, const std::string& key, Config& config) {
   const Value& type = table["type"];
   if (type.null()) return name;
@@ -48,9 +46,9 @@ std::string type_of(const Value& table, const std::string& name, const std::stri
 
 }  // namespace
 
-Wiring::Wiring(Config& config, Scope scope, Casualties casualties)
-    : config_(config), casualties_(std::move(casualties)) {
-  if (scope != Scope::detectors) faults_.emplace();
+Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes)
+    : config_(config), crashes_(std::move(crashes)) {
+  if (scope != Scope::detectors) strikes_.emplace();
   if (scope == Scope::hook) known_sinks_.emplace();
   const Value schema = pipeline_options();
   std::map<std::string, const Value*> by_name;
@@ -61,149 +59,150 @@ Wiring::Wiring(Config& config, Scope scope, Casualties casualties)
     const std::string key = dotted("pipelines", name);
     const Value lists = check_options(*table, schema, key, config);
     Pipeline& pipeline = pipelines_.emplace_back();
-    pipeline.detectors = resolve("detector", lists["detectors"], key + ".detectors");
-    if (scope != Scope::detectors) pipeline.sinks = resolve("sink", lists["sinks"], key + ".sinks");
+    pipeline.detectors = resolve_list(Role::detector, lists["detectors"], key + ".detectors");
+    if (scope != Scope::detectors) pipeline.sinks = resolve_list(Role::sink, lists["sinks"], key + ".sinks");
   }
   for (const char* section : {"pipelines", "detectors", "sinks"}) check_switched_off(section, config);
   if (known_sinks_) known_sinks_->save();
-  if (scope != Scope::every_table) return;
-  for (const std::string role : {"detector", "sink"}) {
-    for (const auto& [name, _] : config[role + "s"]) instance(role, name, "");
+
+  if (scope == Scope::every_table) {
+    for (const auto& [name, _] : config["detectors"]) resolve({Role::detector, name, ""});
+    for (const auto& [name, _] : config["sinks"]) resolve({Role::sink, name, ""});
   }
+  for (size_t i = 0; i < instances_.size(); ++i) instances_[i].number = i;
 }
 
-std::vector<const Instance*> Wiring::resolve(const std::string& role, const Value& names,
-                                             const std::string& list_key) {
-  std::vector<const Instance*> out;
+std::vector<const Instance*> Wiring::resolve_list(Role role, const Value& names,
+                                                  const std::string& list_key) {
+  std::vector<const Instance*> found;
   for (size_t i = 0; i < names.size(); ++i) {
-    const Instance* found = instance(role, names.at(i).text(), dotted(list_key, std::to_string(i)));
-    if (found != nullptr) out.push_back(found);
+    const Instance* instance = resolve({role, names.at(i).text(), dotted(list_key, std::to_string(i))});
+    if (instance != nullptr) found.push_back(instance);
   }
-  return out;
+  return found;
 }
 
-const Instance* Wiring::instance(const std::string& role, const std::string& name,
-                                 const std::string& listed_at) {
-  const std::string key = join(role, "s.", name);
-  const auto [known, is_new] = by_key_.try_emplace(key);
+// Each name is looked at once, however often it is mentioned.
+const Instance* Wiring::resolve(const Mention& mention) {
+  const auto [known, is_new] = by_key_.try_emplace(mention.key);
   if (!is_new) return known->second;
-  const Value& tables = config_[role + "s"];
-  const std::string written_at = tables[name].null() ? listed_at : key + ".type";
+  const Value& table = table_of(mention);
+  if (is_off(table)) return nullptr;
+
   Instance* made = nullptr;
   try {
-    made = create(role, name, written_at);
+    made = create(mention);
   } catch (const std::runtime_error& error) {
-    if (role == "detector" && dynamic_cast<const MissingPlugin*>(&error) != nullptr)
-      missing_detectors_.push_back(listed_at);
-    const std::string hint = tables[name].null() && !files_.contains(key) ? suggest(name, tables) : "";
-    config_.complain(written_at,
-                     hint.ends_with('?') ? join("there is no ", role, " \"", name, "\"; ", hint)
-                                         : join(key, ": ", error.what()),
-                     files_.contains(key) ? key : "");
+    if (mention.role == Role::detector && dynamic_cast<const MissingPlugin*>(&error) != nullptr)
+      missing_detectors_.push_back(config_.place(mention.listed_at));
+    const bool has_plugin = versions_.contains(mention.key);
+    const Value& tables = config_[mention.section];
+    const bool misspelt = table.null() && !has_plugin && nearest(mention.name, tables);
+    config_.add_problem(written_at(mention),
+                        misspelt ? text::format("there is no {} \"{}\"; {}", name_of(mention.role),
+                                                mention.name, suggest(mention.name, tables))
+                                 : text::format("{}: {}", mention.key, error.what()),
+                        has_plugin ? mention.key : "");
   }
-  const Instance* fallback = role == "sink" ? fallback_of(tables[name], key) : nullptr;
-  if (made != nullptr) made->fallback = fallback;
-  if (made == nullptr && fallback != nullptr) {
+
+  const std::string& spare = table["fallback"].text();
+  const Instance* fallback = mention.role == Role::sink && !spare.empty()
+                                 ? resolve({Role::sink, spare, mention.key + ".fallback"})
+                                 : nullptr;
+  if (made != nullptr) {
+    made->fallback = fallback;
+  } else if (fallback != nullptr) {
+    // The fallback takes this sink's place, and keeps out what this sink would have kept out.
     made = &instances_.emplace_back(*fallback);
-    made->number = instances_.size() - 1;
-    if (severity_rank(tables[name]["min_severity"]) >= 0)
-      made->options.field("min_severity") = tables[name]["min_severity"];
+    if (enum_named<Severity>(table["min_severity"].text()))
+      made->options.field("min_severity") = table["min_severity"];
   }
   return known->second = made;
 }
 
-const Instance* Wiring::fallback_of(const Value& table, const std::string& key) {
-  const std::string& name = table["fallback"].text();
-  return name.empty() || is_off(table) ? nullptr : instance("sink", name, key + ".fallback");
-}
-
-Instance* Wiring::create(const std::string& role, const std::string& name, const std::string& written_at) {
-  const std::string key = join(role, "s.", name);
-  const Value& table = config_[role + "s"][name];
-  if (is_off(table)) return nullptr;
-  const std::string type = type_of(table, name, key, config_);
+// It gives null if the table asks for no plugin on this system, or lacks a required option.
+Instance* Wiring::create(const Mention& mention) {
+  const std::string& key = mention.key;
+  const Value& table = table_of(mention);
+  const std::string type = type_of(table, mention.name, key, config_);
   if (type.empty()) return nullptr;
-  const std::string& file = files_.emplace(key, find(type, key)).first->second;
-  if (const auto casualty = casualties_.find(key); casualty != casualties_.end()) {
-    throw std::runtime_error(join("it ", casualty->second, " and was left out. Mend the plugin, or set ",
-                                  "enabled = false under [", key, "]"));
+  const std::string file = find_file(mention, type);
+  const InstanceVersion& version =
+      versions_.try_emplace(key, key, file, table, config_.folder(key)).first->second;
+  require_fit_to_run(version);
+
+  const auto add = [&](const Value& about, Value options) {
+    options.field("config_folder") = config_.folder(key);
+    return &instances_.emplace_back(Instance{mention.role, mention.name, key,
+                                             config_.place(written_at(mention)), file, Description(about),
+                                             std::move(options)});
+  };
+  KnownSinks* memo = known_sinks_ && mention.role == Role::sink ? &*known_sinks_ : nullptr;
+  if (const Value* known = memo != nullptr ? memo->find(version.stamp) : nullptr) {
+    Value options = table;
+    for (const auto& [option, value] : (*known)["defaults"]) options.field(option) = value;
+    return add((*known)["about"], std::move(options));
   }
-  if (const auto failure = faults_ ? faults_->set_aside(suspect(key)) : std::nullopt) {
+
+  const size_t problems_before = config_.problems().size();
+  const worker::RunningPlugin running(key);
+  const Value& about = describe(mention, file);
+  Value options = check_table(mention, about);
+  if (!has_required(options, about["options"])) return nullptr;
+  if (memo != nullptr && config_.problems().size() == problems_before)
+    memo->add(version.stamp, about, options, table);
+  return add(about, std::move(options));
+}
+
+void Wiring::require_fit_to_run(const InstanceVersion& version) const {
+  if (const auto crash = crashes_.find(version.key); crash != crashes_.end()) {
     throw std::runtime_error(
-        join("it keeps failing (", *failure, "), and is set aside until its file or options change"));
+        text::format("it {} and was left out. Mend the plugin, or set enabled = false under [{}]",
+                     crash->second, version.key));
   }
-
-  Instance made{name, key, config_.place(written_at), file, nullptr, {}};
-  KnownSinks* memo = known_sinks_ && role == "sink" ? &*known_sinks_ : nullptr;
-  const std::string stamp = memo != nullptr ? stamp_of(suspect(key)) : "";
-  if (const Value* known = memo != nullptr ? memo->find(stamp) : nullptr) {
-    made.description = &(*known)["about"];
-    made.options = table;
-    for (const auto& [option, value] : (*known)["defaults"]) made.options.field(option) = value;
-  } else {
-    const size_t complaints = config_.problems().size();
-    load(made, role, written_at);
-    if (!has_required(made.options, made.about()["options"])) return nullptr;
-    if (memo != nullptr && config_.problems().size() == complaints)
-      memo->add(stamp, made.about(), made.options, table);
-  }
-  made.options.field("config_folder") = config_.folder(key);
-  made.number = instances_.size();
-  return &instances_.emplace_back(std::move(made));
-}
-
-void Wiring::load(Instance& instance, const std::string& role, const std::string& written_at) {
-  const os::Step step(instance.key);
-  const Plugin& plugin = load_plugin(instance.file);
-  if (!plugin.about["role"].is(role)) {
+  if (const auto why = strikes_ ? strikes_->why_set_aside(version) : std::nullopt) {
     throw std::runtime_error(
-        join(type_name(instance.file), " is not a ", role, "; move it to the pipeline's other list"));
+        text::format("it keeps failing ({}), and is set aside until its file or options change", *why));
   }
-  for (const auto& [_, kind] : plugin.about["events"]) {
-    if (event_kinds().has(kind.text())) continue;
-    config_.complain(written_at, join(instance.key, " asks for the event \"", kind.text(),
-                                      "\", which never comes; ", suggest(kind.text(), event_kinds())));
+}
+
+// It loads the plugin, and checks what the plugin says of itself.
+const Value& Wiring::describe(const Mention& mention, const std::string& file) {
+  const Value& about = load_plugin(file).about;
+  if (!about["role"].is(name_of(mention.role))) {
+    throw std::runtime_error(text::format("{} is not a {}; move it to the pipeline's other list",
+                                          type_name(file), name_of(mention.role)));
   }
-  instance.description = &plugin.about;
-  instance.options = options_of(config_[role + "s"][instance.name], plugin, instance.key);
+  for (const auto& [_, kind] : about["events"]) {
+    if (std::ranges::find(event_kinds, kind.text()) != event_kinds.end()) continue;
+    config_.add_problem(written_at(mention),
+                        text::format("{} asks for the event \"{}\", which never comes; {}", mention.key,
+                                     kind.text(), suggest(kind.text(), to_value(event_kinds))));
+  }
+  return about;
 }
 
-std::string Wiring::find(const std::string& type, const std::string& key) const {
-  return find_plugin(type, config_.folder(key + ".type"), key.starts_with("sinks."));
-}
-
-Suspect Wiring::suspect(const std::string& key) const {
-  const size_t dot = key.find('.');
-  return {key, files_.at(key), config_[key.substr(0, dot)][key.substr(dot + 1)], config_.folder(key)};
-}
-
-void Wiring::record_casualties() const {
-  for (const auto& [key, fate] : casualties_) record_failure(key, "it " + fate);
-}
-
-void Wiring::record_failure(const std::string& key, const std::string& failure) const {
-  if (files_.contains(key)) FaultRecord::add(suspect(key), failure);
-}
-
-Value Wiring::options_of(const Value& table, const Plugin& plugin, const std::string& key) {
-  const Value& common = common_options(plugin.about["role"].is("sink"));
-  if (table.null()) {  // as for most instances, and every hook would copy their descriptions in vain
-    Value defaults = check_options(table, common, key, config_);
-    for (const auto& [name, value] : check_options(table, plugin.about["options"], key, config_))
+// It gives the instance's options, with their defaults filled in.
+Value Wiring::check_table(const Mention& mention, const Value& about) {
+  const Value& table = table_of(mention);
+  const Value& common = common_options(mention.role == Role::sink);
+  if (table.null()) {  // Most instances have no table, and so only defaults.
+    Value defaults = check_options(table, common, mention.key, config_);
+    for (const auto& [name, value] : check_options(table, about["options"], mention.key, config_))
       defaults.field(name) = value;
     return defaults;
   }
 
   Value schema = common;
-  for (const auto& [name, spec] : plugin.about["options"]) schema.field(name) = spec;
+  for (const auto& [name, spec] : about["options"]) schema.field(name) = spec;
 
   // One table serves every system, so a key of another system's plugin is no mistake.
   const auto belongs_elsewhere = [&](const std::string& name) {
     for (const auto& [_, type] : table["type"]) {
       try {
-        if (!load_plugin(find(type.text(), key)).about["options"][name].null()) return true;
+        if (!load_plugin(find_file(mention, type.text())).about["options"][name].null()) return true;
       } catch (const std::runtime_error&) {
-        continue;  // it need not be installed here
+        continue;  // That plugin need not be installed here.
       }
     }
     return false;
@@ -211,13 +210,32 @@ Value Wiring::options_of(const Value& table, const Plugin& plugin, const std::st
   for (const auto& [name, _] : table) {
     if (schema[name].null() && belongs_elsewhere(name)) schema.add(name, Value::table());
   }
-  return check_options(table, schema, key, config_);
+  return check_options(table, schema, mention.key, config_);
 }
 
-std::string Wiring::describe_failure(const Instance& instance, std::string_view what) const {
-  const std::string place = instance.place.starts_with('<') ? "" : instance.place + ": ";
-  return join(place, instance.key, ": ", what, ". To switch it off, set enabled = false under [",
-              instance.key, "] in ", config_.path());
+std::string Wiring::find_file(const Mention& mention, const std::string& type) const {
+  return find_plugin(type, config_.folder(mention.key + ".type"), mention.role == Role::sink);
+}
+
+// It gives the dotted key that the user should look at.
+std::string Wiring::written_at(const Mention& mention) const {
+  return table_of(mention).null() ? mention.listed_at : mention.key + ".type";
+}
+
+Problem Wiring::problem_in(const Instance& instance, std::string_view what) const {
+  return {instance.place.built_in ? "" : instance.place.file, instance.place.line,
+          text::format("{0}: {1}. To switch it off, set enabled = false under [{0}] in {2}", instance.key,
+                       what, config_.path()),
+          instance.key};
+}
+
+void Wiring::add_strike(const std::string& key, const std::string& what) const {
+  if (const auto version = versions_.find(key); version != versions_.end())
+    Strikes::add(version->second, what);
+}
+
+void Wiring::add_strikes_for_crashes() const {
+  for (const auto& [key, how] : crashes_) add_strike(key, "it " + how);
 }
 
 }  // namespace canary

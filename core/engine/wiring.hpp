@@ -3,27 +3,14 @@
 
 #include <deque>
 
-#include "config/config.hpp"
 #include "config/program.hpp"
+#include "engine/instance.hpp"
 #include "engine/known_sinks.hpp"
-#include "engine/set_aside.hpp"
+#include "engine/strikes.hpp"
 #include "plugins/library.hpp"
-#include "plugins/supervisor.hpp"
+#include "worker/job.hpp"
 
 namespace canary {
-
-struct Instance {
-  std::string name;
-  std::string key;    // "detectors.<name>" or "sinks.<name>"
-  std::string place;  // "file:line"
-  std::string file;   // of its plugin, which may not be loaded yet
-  const Value* description;
-  Value options;
-  const Instance* fallback = nullptr;  // a sink's, for when its backend is missing
-  size_t number = 0;                   // its place among the wiring's instances
-
-  const Value& about() const { return *description; }
-};
 
 struct Pipeline {
   std::vector<const Instance*> detectors;
@@ -32,49 +19,62 @@ struct Pipeline {
 
 class Wiring {
  public:
-  // With `detectors`, nothing is live, so even one that is set aside runs.
-  // `hook` is `pipelines`, but a sink that is known is not loaded until it is called.
-  enum class Scope : uint8_t { detectors, hook, pipelines, every_table };
+  enum class Scope : uint8_t {
+    detectors,   // There are no sinks. Nothing is live, so even a detector that is set aside runs.
+    pipelines,   // Everything that a pipeline lists is loaded.
+    hook,        // It is the same, but a sink that is known is loaded only when there is something for it.
+    every_table  // An instance that no pipeline lists is checked too.
+  };
 
-  // What cannot be wired is left out, and complained of in `config`.
-  Wiring(Config& config, Scope scope, Casualties casualties = {});
+  // What cannot be wired is left out, and becomes a problem in `config`. So do the plugins in `crashes`.
+  Wiring(Config& config, Scope scope, worker::Crashes crashes = {});
   Wiring(const Wiring&) = delete;
   Wiring& operator=(const Wiring&) = delete;
 
-  const std::vector<Pipeline>& pipelines() const { return pipelines_; }  // in name order
+  const Config& config() const { return config_; }
+  const std::vector<Pipeline>& pipelines() const { return pipelines_; }  // They are in name order.
   const std::deque<Instance>& instances() const { return instances_; }
 
-  // Where the config lists each detector whose plugin could not be found or loaded, as a dotted key.
-  const std::vector<std::string>& missing_detectors() const { return missing_detectors_; }
+  // It gives the place where the config lists each detector whose plugin could not be found or loaded.
+  const std::vector<Place>& missing_detectors() const { return missing_detectors_; }
 
-  // A failure of an instance as the user reads it: where it is configured, what happened, the way out.
-  std::string describe_failure(const Instance& instance, std::string_view what) const;
+  // It words what went wrong in an instance for the user, with the way out.
+  Problem problem_in(const Instance& instance, std::string_view what) const;
 
   // These count towards setting an instance aside.
-  void record_casualties() const;
-  void record_failure(const std::string& key, const std::string& failure) const;
+  void add_strike(const std::string& key, const std::string& what) const;
+  void add_strikes_for_crashes() const;
 
  private:
-  Suspect suspect(const std::string& key) const;
-  const Instance* fallback_of(const Value& table, const std::string& key);
-  std::vector<const Instance*> resolve(const std::string& role, const Value& names,
-                                       const std::string& list_key);
-  const Instance* instance(const std::string& role, const std::string& name, const std::string& listed_at);
-  Instance* create(const std::string& role, const std::string& name, const std::string& written_at);
-  void load(Instance& instance, const std::string& role, const std::string& written_at);
-  std::string find(const std::string& type, const std::string& key) const;
-  Value options_of(const Value& table, const Plugin& plugin, const std::string& key);
+  // A name in a pipeline's list, or in a sink's `fallback`.
+  struct Mention {
+    Role role;
+    std::string name;
+    std::string listed_at;  // This is a dotted key.
+    std::string section = std::string(role == Role::sink ? "sinks" : "detectors");
+    std::string key = section + "." + name;
+  };
+
+  std::vector<const Instance*> resolve_list(Role role, const Value& names, const std::string& list_key);
+  const Instance* resolve(const Mention& mention);
+  Instance* create(const Mention& mention);
+  void require_fit_to_run(const InstanceVersion& version) const;
+  const Value& describe(const Mention& mention, const std::string& file);
+  Value check_table(const Mention& mention, const Value& about);
+  std::string find_file(const Mention& mention, const std::string& type) const;
+  const Value& table_of(const Mention& mention) const { return config_[mention.section][mention.name]; }
+  std::string written_at(const Mention& mention) const;
 
   std::optional<os::Lock> hold_ = program::hold();  // A sink may be loaded after the hook has ended.
   Config& config_;
-  Casualties casualties_;
-  std::optional<FaultRecord> faults_;
+  worker::Crashes crashes_;
+  std::optional<Strikes> strikes_;
   std::optional<KnownSinks> known_sinks_;
-  std::map<std::string, std::string> files_;  // of each instance, by key
+  std::map<std::string, InstanceVersion> versions_;  // It has each instance whose plugin was found.
+  std::map<std::string, const Instance*> by_key_;    // It has null for one that is off or broken.
   std::deque<Instance> instances_;
-  std::map<std::string, const Instance*> by_key_;  // null for one that is off or broken
   std::vector<Pipeline> pipelines_;
-  std::vector<std::string> missing_detectors_;
+  std::vector<Place> missing_detectors_;
 };
 
 }  // namespace canary

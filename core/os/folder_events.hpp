@@ -4,25 +4,25 @@
 #include <optional>
 #include <vector>
 
-#include "os/descriptor.hpp"
+#include "os/handle.hpp"
 #include "os/system.hpp"
 
 namespace canary::os {
 
-// Word from the system of what changes in some folders. Only Linux gives it; elsewhere add() fails.
+// The system tells us what changes in some folders. Only Linux does so. Elsewhere, add() fails.
 class FolderEvents {
  public:
   FolderEvents();
 
-  // False if there will be no word of this folder. It can be added any number of times.
+  // It gives false if there will be no events for this folder. A folder can be added any number of times.
   bool add(const std::string& folder);
 
-  // The paths that changed, after waiting up to `time` for one or for a signal. Nothing if a folder came or
-  // went, or events were lost: then the caller must look at everything.
+  // It waits up to `time` and gives the paths that changed. It gives nothing if a folder came or went, or if
+  // events were lost. Then the caller must look at everything.
   std::optional<std::vector<std::string>> wait(Milliseconds time);
 
  private:
-  Descriptor source_;
+  Handle source_;
   std::map<int, std::string> folders_;
 };
 

@@ -1,7 +1,6 @@
-// Other programs, and work that outlives this process.
+// Runs other programs.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -13,12 +12,12 @@ struct Command {
   std::vector<std::string> arguments;
   std::string input = {};
   Milliseconds timeout = 5000;
-  std::string folder = {};                                   // where it runs; ours if empty
-  std::optional<std::vector<std::string>> environment = {};  // "NAME=value"; ours if not given
+  std::string folder = {};                                   // If it is empty, the program runs in ours.
+  std::optional<std::vector<std::string>> environment = {};  // Each is "NAME=value". The default is ours.
 };
 
 struct Exit {
-  std::string failure;  // empty for status 0
+  std::string failure;  // It is empty for status 0.
   std::string output;
   std::string errors;
 };
@@ -26,16 +25,13 @@ struct Exit {
 std::optional<std::string> find_program(const std::string& name);
 bool is_on_path(const std::string& folder);
 
-// Turns this process into another program. It comes back only if that fails.
+// It turns this process into another program. It comes back only if that fails.
 void replace_process(std::vector<std::string> arguments);
 
-// Without a shell. Throws if the program cannot be started.
+// It uses no shell. It throws if the program cannot be started.
 Exit run(const Command& command);
 
-// Runs `work` in a process that shares no descriptor, terminal or process group with this one.
-void detach(const std::function<void()>& work);
-
-// How a wait status reads: "exited with status 3". Empty for success.
-std::string describe_exit(int status);
+// It starts a program that shares no open file, terminal or process group with this one, and does not wait.
+void start_detached(std::vector<std::string> arguments);
 
 }  // namespace canary::os

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace canary::os {
 
 using Milliseconds = int64_t;
 
-Milliseconds now();     // since 1970
-Milliseconds uptime();  // never jumps
+Milliseconds now();     // It counts from 1970.
+Milliseconds uptime();  // It never jumps.
 void sleep(Milliseconds time);
 
 class Deadline {
@@ -23,16 +24,14 @@ class Deadline {
 };
 
 std::string local_time(Milliseconds time, const char* strftime_format);
-std::string_view name();  // "linux" or "macos", as in canary.toml
+std::string_view name();  // It is "linux" or "macos", as in canary.toml.
 bool is_wsl();
-size_t cores();                          // that this process may use
-std::string variable(const char* name);  // "" if it is not set
+size_t cores();                          // It counts those that this process may use.
+std::string variable(const char* name);  // It gives "" if the variable is not set.
 std::string home_folder();
 std::string own_program();
-int own_pid();
+int own_number();  // The system shows the user this number for this process.
 std::string make_scratch_folder();
 std::string random_hex(size_t bytes);
-bool is_terminal(int stream);
-uint64_t memory_in_use(int pid);  // resident bytes; 0 if unknown
 
 }  // namespace canary::os

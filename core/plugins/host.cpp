@@ -3,7 +3,7 @@
 #include <forward_list>
 
 #include "plugins/services.hpp"
-#include "util/value.hpp"
+#include "util/strings.hpp"
 
 namespace canary {
 namespace {
@@ -64,7 +64,7 @@ const canary_host_t& host_table() {
       .get = [](In value, const char* key) noexcept { return or_null(in(value)[key]); },
       .scratch = []() noexcept -> Out { return &scratch.emplace_front(); },
       .field = [](Out value, const char* key) noexcept -> Out { return &out(value).field(key); },
-      .append = [](Out value) noexcept -> Out { return &out(value).push(); },
+      .append = [](Out value) noexcept -> Out { return &out(value).push({}); },
       .erase = [](Out value, size_t index) noexcept { out(value).erase(index); },
       .set_empty =
           [](Out value, int type) noexcept {
@@ -76,7 +76,7 @@ const canary_host_t& host_table() {
       .set_integer = [](Out value, int64_t number) noexcept { out(value) = number; },
       .set_real = [](Out value, double number) noexcept { out(value) = number; },
       .set_text = [](Out value, const char* data,
-                     size_t size) noexcept { out(value).set_text({data, size}); },
+                     size_t size) noexcept { out(value) = std::string_view(data, size); },
       .copy = [](Out to, In from) noexcept { out(to) = in(from); },
       .service = service,
       .get_sized = [](In value, const char* key,
@@ -84,8 +84,10 @@ const canary_host_t& host_table() {
       .field_sized = [](Out value, const char* key, size_t size) noexcept -> Out {
         return &out(value).field(std::string_view(key, size));
       },
-      .contains = [](In value, const char* part,
-                     size_t size) noexcept { return in(value).contains({part, size}) ? 1 : 0; }};
+      .contains =
+          [](In value, const char* part, size_t size) noexcept {
+            return text::contains(in(value).text(), {part, size}) ? 1 : 0;
+          }};
   return table;
 }
 

@@ -7,7 +7,7 @@ namespace canary {
 
 const canary_host_t& host_table();
 
-// Frees the values that the last call borrowed.
+// It frees the values that the last call borrowed.
 void release_scratch();
 
 }  // namespace canary

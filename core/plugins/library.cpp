@@ -13,10 +13,8 @@
 namespace canary {
 namespace {
 
-using text::join;
-
 constexpr const char* entry_symbol = "canary_plugin_entry";
-// What version 1 requires; members added later are optional.
+// Version 1 requires this much. Members added later are optional.
 constexpr size_t least_entry_size = offsetof(canary_plugin_t, handle) + sizeof(canary_plugin_t::handle);
 
 Value installed_names() {
@@ -29,16 +27,17 @@ Value installed_names() {
 
 const canary_plugin_t* entry_of(const boost::dll::shared_library& library, const std::string& path) {
   if (!library.has(entry_symbol)) {
-    throw std::runtime_error(join(path, " is not a canary plugin; it must define ", entry_symbol));
+    throw std::runtime_error(
+        text::format("{} is not a canary plugin; it must define {}", path, entry_symbol));
   }
   const auto& entry = library.get<const canary_plugin_t>(entry_symbol);
   if (entry.abi_version != CANARY_ABI_VERSION) {
-    throw std::runtime_error(join(path, " is built for plugin ABI ", std::to_string(entry.abi_version),
-                                  ", not ", std::to_string(CANARY_ABI_VERSION),
-                                  "; rebuild it against this canary"));
+    throw std::runtime_error(
+        text::format("{} is built for plugin ABI {}, not {}; rebuild it against this canary", path,
+                     entry.abi_version, CANARY_ABI_VERSION));
   }
   if (entry.size < least_entry_size || entry.describe == nullptr || entry.handle == nullptr) {
-    throw std::runtime_error(join(path, " has an incomplete entry; set size, describe and handle"));
+    throw std::runtime_error(text::format("{} has an incomplete entry; set size, describe and handle", path));
   }
   return &entry;
 }
@@ -63,35 +62,31 @@ std::string type_name(const std::string& path) {
   return stem.ends_with(".sink") ? os::stem_of(stem) : stem;
 }
 
-void require_bundled_plugins() {
-  if (os::file_info(paths::bundled_plugins())) return;
-  throw MissingPlugin(join("canary's plugins are not at ", paths::bundled_plugins(),
-                           "; keep the program's bin and lib folders together, and link to it"));
-}
-
 std::string find_plugin(const std::string& type, const std::string& base_folder, bool sink) {
   if (text::contains(type, "/") || type.ends_with(".so")) {
     const std::string path = type.starts_with("~/")  ? os::home_folder() + type.substr(1)
                              : type.starts_with('/') ? type
-                                                     : join(base_folder, "/", type);
-    if (!os::file_info(path)) throw MissingPlugin(join("there is no plugin at ", path, "; correct the path"));
+                                                     : text::format("{}/{}", base_folder, type);
+    if (!os::file_info(path))
+      throw MissingPlugin(text::format("there is no plugin at {}; correct the path", path));
     return os::real_path(path);
   }
   for (const auto& folder : paths::plugin_folders()) {
-    if (std::string path = join(folder, "/", type, ".sink.so"); sink && os::file_info(path)) return path;
-    if (std::string path = join(folder, "/", type, ".so"); os::file_info(path)) return path;
+    if (std::string path = text::format("{}/{}.sink.so", folder, type); sink && os::file_info(path))
+      return path;
+    if (std::string path = text::format("{}/{}.so", folder, type); os::file_info(path)) return path;
   }
-  require_bundled_plugins();
+  if (const auto problem = paths::bundled_plugins_problem(); !problem.empty()) throw MissingPlugin(problem);
   const Value names = installed_names();
   if (names.has(type)) {
-    throw MissingPlugin(join("the file of the plugin \"", type, "\" cannot be read; mend the link to it, ",
-                             "or reinstall canary"));
+    throw MissingPlugin(text::format(
+        "the file of the plugin \"{}\" cannot be read; mend the link to it, or reinstall canary", type));
   }
-  const std::string hint = suggest(type, names);
-  throw MissingPlugin(join("there is no plugin named \"", type, "\"; ",
-                           hint.ends_with('?') ? hint
-                                               : join("put ", type, ".so in ", paths::user_plugins(),
-                                                      ", correct the name, or reinstall canary")));
+  throw MissingPlugin(text::format(
+      "there is no plugin named \"{}\"; {}", type,
+      nearest(type, names) ? suggest(type, names)
+                           : text::format("put {}.so in {}, correct the name, or reinstall canary", type,
+                                          paths::user_plugins())));
 }
 
 const Plugin& load_plugin(const std::string& path) {
@@ -99,7 +94,7 @@ const Plugin& load_plugin(const std::string& path) {
     boost::dll::shared_library library;
     Plugin plugin;
   };
-  // Never destroyed: unloading would run a plugin's code outside any supervision.
+  // It is never destroyed, because unloading would run a plugin's code outside any supervision.
   static auto& loaded = *new std::map<std::string, Loaded>;
   if (const auto found = loaded.find(path); found != loaded.end()) return found->second.plugin;
 
@@ -107,7 +102,7 @@ const Plugin& load_plugin(const std::string& path) {
   try {
     library.load(path, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
   } catch (const std::system_error& error) {
-    throw MissingPlugin(join("cannot load ", path, "; rebuild or reinstall it (", error.what(), ")"));
+    throw MissingPlugin(text::format("cannot load {}; rebuild or reinstall it ({})", path, error.what()));
   }
   const canary_plugin_t* entry = entry_of(library, path);
   Value no_state;

@@ -12,7 +12,7 @@ namespace canary {
 struct Plugin {
   std::string path;
   const canary_plugin_t* entry;
-  Value about;  // what it said of itself
+  Value about;  // This is what the plugin said of itself.
 };
 
 // A plugin's file is not there, or cannot be loaded. That may pass, as it does during an upgrade.
@@ -20,18 +20,15 @@ struct MissingPlugin : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The file for a `type`: a path (relative to `base_folder`), or a name in the user's folder or canary's.
-// A sink that shares its name with a detector is <name>.sink.so. Throws an error that says how to mend it.
+// It finds the file for a `type`, which is a name or a path from `base_folder`. A sink that shares its name
+// with a detector is NAME.sink.so. It throws an error that says what to do.
 std::string find_plugin(const std::string& type, const std::string& base_folder, bool sink = false);
 
-// Throws if the program has been parted from its plugins.
-void require_bundled_plugins();
-
-// The files that can be asked for by name, and that name.
+// These give the files that can be asked for by name, and the name of such a file.
 std::vector<std::string> installed_plugins();
 std::string type_name(const std::string& path);
 
-// A plugin stays loaded until the process ends. Throws an error that says how to mend it.
+// A plugin stays loaded until the process ends. It throws an error that says what to do.
 const Plugin& load_plugin(const std::string& path);
 
 struct CallInputs {
@@ -43,7 +40,7 @@ struct CallInputs {
   const Value* finding = nullptr;
 };
 
-// Calls one of a plugin's functions and gives its result. Throws if the plugin reports an error.
+// It calls one of a plugin's functions and gives the result. It throws if the plugin reports an error.
 Value call_plugin(void (*function)(const canary_call_t*), const CallInputs& inputs, Value& state);
 
 }  // namespace canary

@@ -1,9 +1,10 @@
 #include "plugins/services.hpp"
 
 #include "config/catalogue.hpp"
+#include "config/read_text.hpp"
 #include "os/files.hpp"
-#include "os/mirror.hpp"
 #include "os/process.hpp"
+#include "plugins/mirror.hpp"
 #include "util/json.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -13,17 +14,8 @@ namespace {
 
 using Arguments = const Value&;
 
-constexpr size_t most_files_kept = 64;
-std::optional<Value> files_read;  // by path
-
 Value read_file(Arguments in) {
-  const std::string& path = in["path"].text();
-  if (files_read && (*files_read)[path].is_list()) return (*files_read)[path].at(0);
-  const auto bytes = os::read_file(path, 16 * os::megabyte);
-  Value content = bytes ? Value(text::decode(*bytes)) : Value();
-  if (files_read && files_read->size() < most_files_kept && content.text().size() < os::megabyte / 16)
-    files_read->add(path, Value::list({content}));
-  return content;
+  return read_text(in["path"].text(), 16 * os::megabyte);
 }
 
 Value write_file(Arguments in) {
@@ -38,13 +30,12 @@ Value append_file(Arguments in) {
 }
 
 Value mirror_file(Arguments in) {
-  os::mirror_file(in["from"].text(), in["to"].text());
+  canary::mirror_file(in["from"].text(), in["to"].text());
   return {};
 }
 
 Value find_program(Arguments in) {
-  const auto path = os::find_program(in["name"].text());
-  return path ? Value(*path) : Value();
+  return os::find_program(in["name"].text());
 }
 
 Value run(Arguments in) {
@@ -57,14 +48,11 @@ Value run(Arguments in) {
   const auto errors = text::trim(exit.errors);
   const auto last = errors.substr(errors.rfind('\n') + 1);
   const std::string why = text::clip(errors.starts_with(last.substr(0, 20)) ? last : errors, 300);
-  throw std::runtime_error(text::join(command.arguments[0], " ", exit.failure, why.empty() ? "" : ": ", why));
+  throw std::runtime_error(
+      text::format("{} {}{}{}", command.arguments[0], exit.failure, why.empty() ? "" : ": ", why));
 }
 
 }  // namespace
-
-void read_files_once() {
-  files_read.emplace();
-}
 
 Service find_service(std::string_view name) {
   static constexpr auto services = std::to_array<std::pair<std::string_view, Service>>({

@@ -7,10 +7,7 @@ namespace canary {
 
 using Service = Value (*)(const Value& arguments);
 
-// Null if there is none of that name.
+// It gives null if there is none of that name.
 Service find_service(std::string_view name);
-
-// From now on `read_file` remembers small files: a scan prepares every plugin for each transcript.
-void read_files_once();
 
 }  // namespace canary

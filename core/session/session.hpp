@@ -1,4 +1,5 @@
-// One agent of one session while canary looks at it: its transcript and moments go through the engine.
+// One agent of one session while canary looks at it. A driver tells it what has happened, and it passes
+// events through the engine. It writes no state: the driver saves its snapshot(), or drops it.
 #pragma once
 
 #include "engine/engine.hpp"
@@ -8,68 +9,93 @@ namespace canary {
 
 // How the driver meets the session.
 struct Mode {
-  bool read_only = false;      // nothing may be written
-  bool can_instruct = false;   // rules and handoffs may go to the model
-  bool makes_moments = false;  // no hook will come, so prompts and tool calls stand in for their moments
+  bool read_only = false;      // Plugins may write nothing.
+  bool can_instruct = false;   // Rules and handoffs may go to the model.
+  bool makes_moments = false;  // No hook will come, so prompts and tool calls stand in for their moments.
+  std::optional<os::Milliseconds> plugin_time = {};  // Each plugin may take this long in all.
+};
+
+// What a Stop came to.
+struct StopOutcome {
+  bool judged_prose = false;
+  bool wants_whole_reply = false;  // The verdict may change once the whole reply is in the transcript.
 };
 
 class Session {
  public:
-  Session(SessionState stored, const Config& config, const Wiring& wiring, Mode mode);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
+  Session(SessionState stored, const Client& client, const Wiring& wiring, Mode mode);
 
-  // Reads what is new in the transcript. In a session met in the middle, that is its head and its tail.
+  // Every event goes through here. It gives what the detectors found.
+  std::vector<Finding> take(Event event);
+
+  // These make events from the transcript. They are in session_transcript.cpp.
+
+  // It reads what is new. In a session that canary meets in the middle, that is the head and the tail.
   // What lies before the byte `history_end` raises no alarm.
   void catch_up(uint64_t history_end = 0);
   static constexpr uint64_t all_history = UINT64_MAX;
+  void read(Line line, bool replay = false);
+  void end_turn();
+  void end_turn_if_final();  // Call this when nothing has been written for a while.
 
-  void read(claude::Line&& line, bool replay = false);
+  // These make events from what a hook has been told. They are in session_hooks.cpp.
 
-  // Gives an event (or null, for none) to the engine, and returns its findings.
-  Value feed(Value event);
+  StopOutcome note_stop(const Stop& stop, const std::string& turn_id);
+  void note_new_prompt(const std::string& turn_id);
+  void note_compaction();
+  void note_model(const std::string& model, int64_t context_size);
+  void note_instructions(Instructions instructions);  // The transcript's copy of them is passed over.
+  void note_instruction_files(int64_t started);
 
-  // Tells the detectors of instructions ahead of the transcript, whose copy is then passed over.
-  void instruct(Value event);
+  // These run the sinks. The first runs those that speak, and keeps back what is for the slow ones.
 
-  const Value& facts();
-  void set_project(std::string_view project);
+  void deliver(Outbox& outbox);
+  std::vector<Problem> deliver_slowly();
+  void drop_slow_deliveries() { slow_.clear(); }
+  void forget_findings();
 
-  // Brings the state's summary up to date. Call it once, before the state is saved.
-  void summarise();
+  // These show where the session stands. Nothing that they give holds a secret, except for the state and
+  // facts.
 
-  SessionState state;
-  Runner runner;
-  Engine engine;
-  Value findings = Value::list();  // all so far that are not history, each with its time and line
-  std::vector<std::string> notes;  // for the log
-  bool judged_reply = false;
-  std::function<void(const Value& event)> on_event;
+  const SessionState& state() const { return state_; }
+  const Facts& facts();
+  const Value& shown_facts() const { return shown_facts_; }  // Plugins saw these with the last event.
+  Health health() const;
+  Notices& notices() { return state_.notices; }
+  const std::vector<Alarm>& alarms() const { return alarms_; }  // History raises none.
+  std::vector<Alarm> take_alarms() { return std::exchange(alarms_, {}); }
+  std::vector<Problem> problems() const;  // It gives the first few of the config, and those of the plugins.
+  const std::vector<std::string>& log_lines() const { return log_lines_; }
+  const Runner& runner() const { return engine_.runner(); }
+  SessionState snapshot();
+
+  void set_project(const std::string& project);
+  void assume(Value facts);  // A [[tests]] table gives these.
+  void observe(std::function<void(const Event&, const Facts&)> observer) { observer_ = std::move(observer); }
 
  private:
+  std::vector<Finding> judge(const Event& event);
+  void stand_in_for_hooks(Event& event);
+  void show_facts();
+  void end_prose_turn();
+  void start_over();
   uint64_t read_history(const os::File& file, uint64_t from, uint64_t end);
   uint64_t read_from(const os::File& file, uint64_t from, bool replay,
                      const std::function<bool(uint64_t)>& enough);
-  void start_over();
-  void note_progress();
-  void take_record(Value& event);
-  void complete(Value& event) const;
-  Value judge(const Value& event);
+  const Config& config() const { return runner().wiring().config(); }
 
-  const Config& config_;
+  SessionState state_;
+  const Client& client_;
   Mode mode_;
-  Value facts_;
-  int64_t configured_window_ = config_["window"].integer();
-
-  // What facts_ was last written from.
-  struct {
-    int64_t switches = -1;
-    std::pair<int64_t, int64_t> sizes;  // the peak, and what the client reported
-    int64_t requests = -1;
-    int64_t tokens = -1;
-    int64_t started = -1;
-    claude::Window window{};
-  } known_;
+  std::unique_ptr<Decoder> decoder_;
+  Engine engine_;
+  Facts facts_;
+  Value shown_facts_;
+  std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
+  std::vector<Alarm> alarms_;
+  std::vector<Delivery> slow_;
+  std::vector<std::string> log_lines_;
+  std::function<void(const Event&, const Facts&)> observer_;
 };
 
 }  // namespace canary

@@ -1,115 +1,105 @@
-// What canary remembers of one agent of one session, and where.
+// What canary remembers of one agent of one session, and where. The keys are a released format.
 #pragma once
 
-#include "claude/conversation.hpp"
-#include "claude/progress.hpp"
-#include "claude/reader.hpp"
-#include "claude/window.hpp"
-#include "engine/outbox.hpp"
+#include "engine/memory.hpp"
 #include "os/lock.hpp"
+#include "session/conversation.hpp"
+#include "session/notices.hpp"
+#include "session/progress.hpp"
+#include "session/reader.hpp"
 
 namespace canary {
 
-// The latest few texts of a kind, as fingerprints.
-class Recent {
- public:
-  bool has(std::string_view text) const;
-  bool add(std::string_view text);  // false if it was there
-  void clear() { marks_ = Value::list(); }
-  void fields(auto&& field) { field("marks", marks_); }
-
- private:
-  Value marks_ = Value::list();
-};
-
-// What `status` and the status line show, so that they need no plugin.
-struct Summary {
-  std::string health = "idle";
-  Value status = Value::table();  // what each detector published
+// `canary status` and the status line show this, so that they need no plugin.
+struct Overview {
+  Health health = Health::idle;
+  Value status = Value::table();  // It has what each detector has published.
   std::string model;
   int64_t tokens = 0;
   int64_t window = 0;
   bool window_guessed = false;
-  Value findings = Value::list();  // the latest, oldest first
+  Value findings = Value::list();  // These are the latest, oldest first, as `status --json` prints them.
   int64_t updated = 0;
   bool ended = false;
 
-  void fields(auto&& field) {
-    field("health", health);
-    field("status", status);
-    field("model", model);
-    field("tokens", tokens);
-    field("window", window);
-    field("window_guessed", window_guessed);
-    field("findings", findings);
-    field("updated", updated);
-    field("ended", ended);
+  static void fields(auto& self, auto&& field) {
+    field("health", self.health);
+    field("status", self.status);
+    field("model", self.model);
+    field("tokens", self.tokens);
+    field("window", self.window);
+    field("window_guessed", self.window_guessed);
+    field("findings", self.findings);
+    field("updated", self.updated);
+    field("ended", self.ended);
   }
 };
 
 struct SessionState {
   std::string id;
   std::string agent;
+  std::string client;  // State from release 0.1 has none, which means the default client.
   std::string project;
   std::string transcript;
-  Summary summary;
-  bool hooked = false;        // hooks run for it, so the daemon need not stand in for them
-  bool can_instruct = false;  // as the hooks found
+  Overview overview;
+  bool hooked = false;        // Hooks run for it, so the daemon need not stand in for them.
+  bool can_instruct = false;  // The hooks have found that rules may go to the model.
 
-  claude::Cursor cursor;
-  bool following = false;  // until then, what the transcript holds is history
-  claude::Conversation conversation;
-  claude::Progress progress;
-  claude::WindowSettings window_settings;
-  std::string prompt_id;
-  int64_t last_stop = 0;  // a fingerprint, so that the same Stop counts once
-  Recent instructions;    // given to detectors before the transcript had them
+  Cursor cursor;
+  bool following = false;  // Until then, what the transcript holds is history.
+  Conversation conversation;
+  Progress progress;
+  Value window_settings;  // They belong to the client.
+  std::string turn_id;
+  int64_t last_stop = 0;  // This fingerprint makes the same Stop count once.
+  Recent instructions;    // The detectors got these before the transcript had them.
 
-  Value plugins = Value::table();
-  Outbox outbox;
-  Recent told;                           // the problems that the user knows of
-  Value late_problems = Value::table();  // failures of sinks after the hook had answered
+  PluginMemories plugins;
+  Notices notices;
 
-  void fields(auto&& field) {
-    field("id", id);
-    field("agent", agent);
-    field("project", project);
-    field("transcript", transcript);
-    field("summary", summary);
-    field("hooked", hooked);
-    field("can_instruct", can_instruct);
-    field("cursor", cursor);
-    field("following", following);
-    field("conversation", conversation);
-    field("progress", progress);
-    field("window_settings", window_settings);
-    field("prompt_id", prompt_id);
-    field("last_stop", last_stop);
-    field("instructions", instructions);
-    field("plugins", plugins);
-    field("outbox", outbox);
-    field("told", told);
-    field("late_problems", late_problems);
+  static void fields(auto& self, auto&& field) {
+    field("id", self.id);
+    field("agent", self.agent);
+    field("client", self.client);
+    field("project", self.project);
+    field("transcript", self.transcript);
+    field("summary", self.overview);
+    field("hooked", self.hooked);
+    field("can_instruct", self.can_instruct);
+    field("cursor", self.cursor);
+    field("following", self.following);
+    field("conversation", self.conversation);
+    field("progress", self.progress);
+    field("window_settings", self.window_settings);
+    field("prompt_id", self.turn_id);
+    field("last_stop", self.last_stop);
+    field("instructions", self.instructions);
+    field("plugins", self.plugins);
+    field("outbox", self.notices.outbox);
+    field("told", self.notices.told);
+    field("late_problems", self.notices.late_problems);
   }
 };
 
-// A session's project, transcript, cursor and summary, without taking its lock. Nothing for an unknown one.
+// It reads a session's client, project, transcript, cursor and overview, without taking its lock.
 std::optional<SessionState> peek_session(const std::string& id);
 
-// The ids of all stored sessions, the most recently used first.
+// It gives the ids of all stored sessions. The most recently used comes first.
 std::vector<std::string> stored_sessions();
 
-// One session's files, locked against every other process for as long as this lives.
+// One session's files, locked against every other process.
 class Store {
  public:
-  // Without a place to write, or if another process does not let go in time, it still loads.
+  // It can load even without a place to write, or if another process does not let go in time.
   Store(std::string session_id, os::Milliseconds patience);
 
   // State that is missing or corrupt loads as new.
   SessionState load(const std::string& agent) const;
-  void save(SessionState& state) const;
-  void require_lock() const;                                         // throws why it cannot save
-  const std::string& why_unlocked() const { return why_unlocked_; }  // "" with the lock
+  void save(const SessionState& state) const;
+  void unlock() { lock_.reset(); }
+
+  void require_lock() const;                                         // It throws why it could not save.
+  const std::string& why_unlocked() const { return why_unlocked_; }  // It is "" if the lock was taken.
 
  private:
   std::string id_;

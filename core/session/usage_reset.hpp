@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/paths.hpp"
-#include "util/stored.hpp"
+#include "config/stored.hpp"
 
 namespace canary {
 
@@ -10,7 +10,7 @@ inline std::string usage_reset_path() {
   return paths::data() + "/limits.json";
 }
 
-// Milliseconds since 1970; 0 if unknown.
+// It gives milliseconds since 1970, or 0 if the time is unknown.
 inline int64_t load_usage_reset() {
   return load_stored(usage_reset_path(), 1)["reset_at"].integer();
 }

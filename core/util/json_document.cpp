@@ -1,5 +1,6 @@
 #include "util/json_document.hpp"
 
+#include "util/encoding.hpp"
 #include "util/json.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -92,7 +93,7 @@ class JsonDocument::Scanner {
 };
 
 JsonDocument::JsonDocument(std::string text) : text_(std::move(text)) {
-  if (text::is_utf16(text_)) throw JsonError("the file is UTF-16; save it as UTF-8", 1);
+  if (is_utf16(text_)) throw JsonError("the file is UTF-16; save it as UTF-8", 1);
   root_ = Scanner(text_).document();
   auto parsed = parse_json(text_);
   if (!parsed) throw JsonError("a number in the file is out of range; correct it", 1);
@@ -132,8 +133,8 @@ JsonDocument::Path JsonDocument::append(Path container, const std::string& key, 
   const std::string own_margin =
       first ? margin(parent.value) + indent() : margin(parent.members.back().start);
   const std::string member =
-      text::join(one_line ? "" : newline() + own_margin, key.empty() ? "" : to_json(key) + ": ",
-                 render(value, own_margin, one_line));
+      text::format("{}{}{}", one_line ? "" : newline() + own_margin, key.empty() ? "" : to_json(key) + ": ",
+                   render(value, own_margin, one_line));
   container.push_back(parent.members.size());
   if (first) {
     splice(parent.value + 1, parent.end - 1, member + newline() + margin(parent.value));

@@ -9,13 +9,12 @@ namespace canary {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
+using Type = ondemand::json_type;
 
 // Anything deeper reads as null, so that no input can exhaust the stack.
 constexpr int max_depth = 100;
 
-static_assert(json_padding >= simdjson::SIMDJSON_PADDING);
-
-// The UTF-16 unit of a \uXXXX escape at the start of `text`, else 0.
+// It gives the UTF-16 unit of a \uXXXX escape at the start of `text`, or else 0.
 unsigned escaped_unit(std::string_view text) {
   unsigned unit = 0;
   if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(&text[2], &text[5] + 1, unit, 16);
@@ -46,7 +45,22 @@ std::string repair(std::string_view text) {
 
 }  // namespace
 
-[[gnu::noinline]] Value JsonNode::value(int depth) {
+int64_t JsonNode::integer() {
+  int64_t whole = 0;
+  if (json_.get_int64().get(whole) == simdjson::SUCCESS) return whole;
+  return json_.type() == Type::number ? value().integer() : 0;
+}
+
+std::string_view JsonNode::text() {
+  return is_text() ? std::string_view(json_.get_string()) : std::string_view();
+}
+
+std::string_view JsonNode::text_as_written() {
+  const std::string_view token = json_.raw_json_token();
+  return is_text() ? token.substr(1, token.rfind('"') - 1) : std::string_view();
+}
+
+Value JsonNode::value(int depth) {
   if (depth > max_depth) return {};
   switch (json_.type()) {
     case Type::object: {
@@ -82,13 +96,10 @@ bool is_utf8(std::string_view bytes) {
   return simdjson::validate_utf8(bytes);
 }
 
-bool JsonReader::parse(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded) {
-  if (!padded) {
-    copy_.reserve(text.size() + json_padding);
-    text = {copy_.assign(text).append(json_padding, ' ').data(), text.size()};
-  }
+bool JsonReader::parse(std::string_view text, const std::function<void(JsonNode)>& visit) {
+  padded_.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
   try {
-    ondemand::document document = parser_.iterate(text.data(), text.size(), text.size() + json_padding);
+    ondemand::document document = parser_.iterate(padded_.data(), text.size(), padded_.size());
     visit(JsonNode(document.get_value().value()));
     const bool more_follows = document.current_location().error() == simdjson::SUCCESS;
     return !more_follows;
@@ -97,11 +108,11 @@ bool JsonReader::parse(std::string_view text, const std::function<void(JsonNode)
   }
 }
 
-bool JsonReader::read(std::string_view text, const std::function<void(JsonNode)>& visit, bool padded) {
+bool JsonReader::read(std::string_view text, const std::function<void(JsonNode)>& visit) {
   text = text::trim(text);
   const bool closed =
       (text.starts_with('{') && text.ends_with('}')) || (text.starts_with('[') && text.ends_with(']'));
-  return closed && (parse(text, visit, padded) || parse(repair(text), visit, false));
+  return closed && (parse(text, visit) || parse(repair(text), visit));
 }
 
 std::optional<Value> parse_json(std::string_view text, std::span<const std::string_view> keys) {
@@ -110,8 +121,8 @@ std::optional<Value> parse_json(std::string_view text, std::span<const std::stri
   const auto read = [&](JsonNode json) {
     out = keys.empty() || !json.is_table() ? json.value() : Value::table();
     if (keys.empty() || !out.is_table()) return;
-    json.each_member([&](JsonKey key, JsonNode member) {
-      if (std::ranges::find(keys, key.text()) != keys.end()) out.add(key.text(), member.value(1));
+    json.each_member([&](std::string_view key, JsonNode member) {
+      if (std::ranges::find(keys, key) != keys.end()) out.add(key, member.value(1));
     });
   };
   if (!reader.read(text, read)) return std::nullopt;

@@ -2,13 +2,13 @@
 #include <charconv>
 #include <cmath>
 
+#include "util/format.hpp"
 #include "util/json.hpp"
 
 namespace canary {
 namespace {
 
 void write_text(std::string& out, std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   out += '"';
   while (!text.empty()) {
     const auto needs_care = [](char c) { return c < ' ' || c > '~' || c == '"' || c == '\\'; };
@@ -22,7 +22,7 @@ void write_text(std::string& out, std::string_view text) {
     } else if (code == '\n') {
       out += "\\n";
     } else if (code < 0x20 || (code >= 0x7F && code < 0xA0)) {
-      out += {'\\', 'u', '0', '0', digits[code >> 4U], digits[code & 15U]};
+      out += text::format("\\u{:04x}", static_cast<unsigned>(code));
     } else {
       text::put(out, code);
     }

@@ -46,7 +46,7 @@ const Compiled& compile(const std::string& pattern) {
 
 }  // namespace
 
-std::string pattern_fault(const std::string& pattern) {
+std::string pattern_problem(const std::string& pattern) {
   try {
     compile(pattern);
     return "";

@@ -5,10 +5,10 @@
 
 namespace canary {
 
-// Why `pattern` does not compile, or "".
-std::string pattern_fault(const std::string& pattern);
+// It says why `pattern` does not compile, or gives "".
+std::string pattern_problem(const std::string& pattern);
 
-// The first match and its groups as a list, or null. Throws if the pattern is bad or too costly.
+// It gives the first match and its groups as a list, or null. It throws if the pattern is bad or too costly.
 Value first_match(const std::string& pattern, std::string_view text);
 
 }  // namespace canary

@@ -1,38 +1,12 @@
 #include "util/strings.hpp"
 
+#include <utf8proc.h>
+
 #include <chrono>
 
 #include "util/json.hpp"
 
 namespace canary::text {
-
-bool is_utf16(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
-  return bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[2] == 0) != (bytes[3] == 0);
-}
-
-std::string decode(std::string_view bytes) {
-  std::string out;
-  if (is_utf16(bytes)) {
-    const size_t high = bytes[0] == '\xFE' || bytes[0] == 0 ? 0 : 1;
-    const auto unit = [&](size_t at) -> char32_t {
-      if (at + 1 >= bytes.size()) return 0;
-      return static_cast<unsigned char>(bytes[at + high]) * 256U +
-             static_cast<unsigned char>(bytes[at + 1 - high]);
-    };
-    for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-      char32_t code = unit(at);
-      if ((code & 0xFC00U) == 0xD800 && (unit(at + 2) & 0xFC00U) == 0xDC00) {
-        at += 2;
-        code = 0x10000 + ((code & 0x3FFU) << 10U | (unit(at) & 0x3FFU));
-      }
-      put(out, code >= 0xD800 && code <= 0xDFFF ? replacement : code);
-    }
-  } else {
-    out = bytes;
-  }
-  return out.starts_with("\uFEFF") ? out.substr(3) : out;
-}
 
 std::string mended(std::string_view bytes) {
   std::string out;
@@ -40,22 +14,16 @@ std::string mended(std::string_view bytes) {
   return out;
 }
 
-size_t width(char32_t code) {
-  const bool wide =
-      (code >= 0x2E80 && code <= 0xD7A3) || (code >= 0xFF01 && code <= 0xFF60) || code >= 0x1F000;
-  return wide ? 2 : 1;
-}
-
-std::string grouped(int64_t number) {
-  std::string out = std::to_string(number);
-  for (size_t at = out.size(); at > (number < 0 ? 4U : 3U);) out.insert(at -= 3, ",");
-  return out;
+size_t width(std::string_view line) {
+  size_t columns = 0;
+  while (!line.empty()) columns += static_cast<size_t>(utf8proc_charwidth(static_cast<int32_t>(take(line))));
+  return columns;
 }
 
 std::string listed(const Value& names) {
   std::string out;
   for (const auto& [key, name] : names)
-    out += join(out.empty() ? "" : ", ", names.is_table() ? key : name.text());
+    out.append(out.empty() ? "" : ", ").append(names.is_table() ? key : name.text());
   return out;
 }
 

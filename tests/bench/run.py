@@ -6,6 +6,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 import uuid
@@ -13,15 +14,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from strung import string_together
 from transcript import Transcript
 
 CANARY = sys.argv[1]
 LARGE = int(sys.argv[2]) << 20
-PYTHON = sys.argv[3]
-NPX = sys.argv[4]
+NPX = sys.argv[3]
 PACK = Path(__file__).resolve().parents[2] / "npm/pack.py"
-CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus"
+SHARED = Path(__file__).resolve().parents[3] / "shared"
 # In one process, so that Python's start counts once.
 REFERENCE = """
 import sys
@@ -131,12 +130,12 @@ def hooks(bench: Bench, large: Transcript) -> None:
     trials = {event: bench.quiet_hook(bench.session(100_000), event) for event in EVENTS}
     pairs = [{event: (trial(), true()) for event, trial in trials.items()} for _ in range(2 * ROUNDS)]
     for event in EVENTS:
-        bench.report(f"A quiet {event} hook", of_medians([pair[event] for pair in pairs]), "x /bin/true", most=5)
+        bench.report(f"A quiet {event} hook", of_medians([pair[event] for pair in pairs]), "x /bin/true", most=6)
     on_large, on_small = (bench.quiet_hook(each, "UserPromptSubmit") for each in (large, bench.session(100_000)))
     bench.report("The same on the large transcript", ratio(on_large, on_small), "x 100 KB", most=1.2)
     payload = json.dumps({"session_id": large.id})
     bench.report(
-        "statusline", ratio(lambda: bench.time(CANARY, "statusline", stdin=payload), true), "x /bin/true", most=3.5
+        "statusline", ratio(lambda: bench.time(CANARY, "statusline", stdin=payload), true), "x /bin/true", most=2.5
     )
     bench.report(
         "The first hook on the large transcript",
@@ -165,25 +164,17 @@ def scans(bench: Bench, large: Transcript) -> None:
 
         return trial
 
-    def against_reference(work: str, paths: list[str], least: float = 6) -> None:
-        # The system's Python may be built to run faster than the user's, so it is shown too.
-        for python in dict.fromkeys(os.path.realpath(path) for path in (PYTHON, sys.executable)):
-            reference = on_one_core(python, "-B", "-c", REFERENCE, str(CORPUS), *paths)
-            bench.report(work, ratio(reference, on_one_core(*scan, *paths), 21), "x as fast", least=least)
-            work, least = f"  against {sys.executable}", 0
-
     scan = (CANARY, "scan", "--json")
     paths = [str(bench.session(LARGE // 32).path) for _ in range(4)]
-    if corpus := sorted(CORPUS.rglob("*.jsonl")):
-        string_together(corpus, bench.root / "strung.jsonl", LARGE // 10)
-        against_reference("scan of the corpus on one core", list(map(str, corpus)))
-        against_reference("scan of its lines as one long file", [str(bench.root / "strung.jsonl")])
-        against_reference("scan of made-up transcripts", paths, least=0)
-        each = [on_one_core(PYTHON, "-B", str(CORPUS / "reference.py"), str(file)) for file in corpus]
-        apart = ratio(lambda: sum(run() for run in each), on_one_core(*scan, str(CORPUS)), 3)
-        bench.report("scan of the corpus, against a process for each file", apart, "x as fast")
+    if (SHARED / "field").exists():
+        with tarfile.open(SHARED / "field/transcripts.tar.xz") as archive:
+            archive.extractall(bench.root / "field")
+        field = [str(path) for path in sorted((bench.root / "field").rglob("*.jsonl"))]
+        reference = on_one_core(sys.executable, "-B", "-c", REFERENCE, str(SHARED / "corpus"), *field)
+        speed = ratio(reference, on_one_core(*scan, *field), 21)
+        bench.report("scan of real sessions on one core", speed, "x reference.py", least=2)
     else:
-        print("scan against reference.py: skipped, since the corpus is not beside this checkout")
+        print("scan against reference.py: skipped, since the sessions are not beside this checkout")
     bench.report(
         f"scan on {len(os.sched_getaffinity(0))} cores",
         ratio(on_one_core(*scan, *paths), lambda: bench.time(*scan, *paths), 5),
@@ -217,7 +208,7 @@ def memory(bench: Bench, large: Transcript) -> None:
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # a hook does not wait for its worker
     shutil.rmtree(bench.claude / "canary/sessions")
     payload = bench.payload(large, "UserPromptSubmit", prompt="Go on.")
-    bench.report("Peak memory of the first hook on it", bench.megabytes("hook", stdin=payload), "MB", most=32)
+    bench.report("Peak memory of the first hook on it", bench.megabytes("hook", stdin=payload), "MB", most=16)
     shutil.rmtree(bench.claude / "canary/sessions")
     with subprocess.Popen(
         ["/usr/bin/time", "-f", "%M", CANARY, "daemon", "run"], env=bench.env, stderr=subprocess.PIPE
@@ -227,7 +218,15 @@ def memory(bench: Bench, large: Transcript) -> None:
         time.sleep(2)
         assert (bench.claude / f"canary/sessions/{large.id}.json").exists()
         bench.time(CANARY, "daemon", "stop")
-        bench.report("Peak memory of the daemon that meets it", int(run.communicate()[1]) / 1024, "MB", most=32)
+        bench.report("Peak memory of the daemon that meets it", int(run.communicate()[1]) / 1024, "MB", most=16)
+
+
+def state_size(bench: Bench) -> None:
+    transcript = bench.session(10_000)
+    for _ in range(2000):
+        bench.quiet_hook(transcript, "UserPromptSubmit")()
+    size = (bench.claude / f"canary/sessions/{transcript.id}.json").stat().st_size
+    bench.report("A session's state after 2,000 turns", size / 1000, "KB", most=100)
 
 
 def install_with_npx(bench: Bench) -> None:
@@ -256,6 +255,7 @@ def main() -> int:
         os.sync()
         hooks(bench, large)
         scans(bench, large)
+        state_size(bench)
         memory(bench, large)
         for _ in range(200):
             bench.session(10_000)

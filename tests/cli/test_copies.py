@@ -156,3 +156,47 @@ def test_the_daemon_of_an_npm_install_runs_the_copy(home, release):
         session.write_turn(reply)
         wait_for(session.is_read)
     assert "miss 1 of 2" in str(home.calls(1))
+
+
+def test_a_file_of_the_users_is_not_replaced_by_a_link(home, release):
+    theirs = [home.root / ".local/share" / name for name in ("canary/canary.toml", "man/man1/canary.1")]
+    for path in theirs:
+        path.parent.mkdir(parents=True)
+        path.write_text("mine")
+    release.run("install", "--yes")
+    assert "already" in release.run("install", "--yes")
+    installed(home, "uninstall", "--purge", "--yes")
+    assert [path.read_text() for path in theirs] == ["mine", "mine"]
+
+
+def test_a_tilde_that_the_shell_left_in_the_prefix_means_the_home(home):
+    home.succeed("install", "--yes", "--prefix=~/.local")
+    assert (home.root / ".local/bin/canary").exists() and not (home.project / "~").exists()
+
+
+def test_a_program_that_is_not_copied_says_that_its_folder_must_stay(home):
+    assert "The hooks run canary where it is, so keep" in home.succeed("install", "--yes")
+    assert "where it is" not in home.succeed("install", "--yes", "--prefix", home.root / ".local")
+
+
+def test_purge_keeps_the_copy_for_a_hook_that_the_user_has_edited(home, release):
+    release.run("install", "--yes")
+    settings = home.claude / "settings.json"
+    settings.write_text(settings.read_text().replace(' hook"', ' hook 2>/dev/null"', 1))
+    assert f"since {settings} still runs it" in installed(home, "uninstall", "--purge", "--yes")
+    assert len(versions(home)) == 1
+
+
+def test_purge_keeps_the_copy_for_a_project_that_was_renamed(home, release):
+    release.run("install", "--yes", "--local")
+    home.project = home.project.rename(home.root / "renamed")
+    assert "settings.local.json still runs it" in installed(home, "uninstall", "--purge", "--yes")
+    assert len(versions(home)) == 1
+
+
+def test_purging_one_project_takes_no_data_from_the_other_installs(home):
+    for scope in ("--global", "--local"):
+        home.succeed("install", "--yes", scope)
+    home.succeed("pin", "The API is frozen.")
+    assert "your other installs share them" in home.succeed("uninstall", "--local", "--purge", "--yes")
+    assert "The API is frozen." in home.succeed("pin", "list")

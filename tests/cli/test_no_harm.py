@@ -171,3 +171,11 @@ def test_any_sequence_of_installs_edits_and_uninstalls(home, seed):
             home.succeed(step, "--yes", scope, *(rng.choice(INSTALLS) if installed else []))
         assert_the_client_accepts(read(path))
         person.assert_all_is_there(installed)
+
+
+def test_uninstall_says_what_becomes_of_a_percentage_that_the_user_has_changed(home):
+    home.succeed("install", "--yes", "--auto-compact", "60")
+    path = home.claude / "settings.json"
+    path.write_text(path.read_text().replace('"60"', '"55"'))
+    assert "Keep your auto-compact percentage" in home.succeed("uninstall", "--yes")
+    assert read(path) == {"env": {"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "55"}}

@@ -1,16 +1,17 @@
-#include "claude/payload.hpp"
-
-#include "claude/status_payload.hpp"
+#include "clients/registry.hpp"
 #include "fuzz.hpp"
 
 using namespace canary;
 
 void fuzz(std::string_view input) {
-  require(claude::parse_status_payload(input).tokens >= 0);
-  const auto payload = claude::parse_payload(input);
-  if (!payload) return;
-  require(!text::contains(payload->session_id + payload->agent, "/"));
-  const std::string said = "x" + std::string(input);
-  const std::string answer = claude::format_answer(*payload, {said, said, said, said});
-  require(payload->is("before_compact") || parse_json(answer).has_value());
+  const Value payload = parse_json(input).value_or(Value());
+  for (const Client* client : all_clients()) {
+    require(client->read_status(payload).tokens >= 0);
+    const auto request = client->read_hook(payload);
+    if (!request) continue;
+    require(!text::contains(request->session_id + request->agent, "/"));
+    const std::string said = "x" + std::string(input);
+    const std::string answer = client->write_answer(*request, {said, said, said, said});
+    require(request->can.guide_summary || parse_json(answer).has_value());
+  }
 }

@@ -1,6 +1,7 @@
 // The merge into settings.json, and into canary.toml, can always be taken back.
-#include "claude/settings_file.hpp"
 #include "cli/setup/config_edit.hpp"
+#include "clients/installer.hpp"
+#include "clients/registry.hpp"
 #include "fuzz.hpp"
 
 using namespace canary;
@@ -8,16 +9,17 @@ using namespace canary;
 namespace {
 
 void merge_settings(const std::string& path) {
-  claude::SettingsFile settings(path);
-  if (settings.unwire(claude::is_canary_hook, {}) > 0) return;
+  const Value& events = default_client().installer().hook_events();
+  SettingsFile settings(path);
+  if (settings.unwire(is_canary_hook, {}) > 0) return;
   const Value before = settings.root();
   const Value empty = settings.empty_containers();
-  settings.wire("/bin/canary hook");
+  settings.wire(events, "/bin/canary hook");
   const std::string once = settings.text();
-  settings.wire("/bin/canary hook");
+  settings.wire(events, "/bin/canary hook");
   require(settings.text() == once);
   settings.unset(settings.set("env", "KEY", "value"));
-  require(settings.unwire(claude::is_canary_hook, empty) == static_cast<int>(claude::hook_events().size()));
+  require(settings.unwire(is_canary_hook, empty) == static_cast<int>(events.size()));
   require(to_json(settings.root()) == to_json(before));
 }
 

@@ -6,7 +6,7 @@ set -euo pipefail
 foreign_needs() {
   if [[ $(file -b "$1") == Mach-O* ]]; then
     local commands
-    commands=$("$(command -v otool || echo llvm-otool)" -l "$1")
+    commands=$(if command -v otool >/dev/null; then otool -l "$1"; else llvm-objdump --macho --private-headers "$1"; fi)
     awk '$1 == "cmd" { kind = $2 }
          kind ~ /^LC_(LOAD|LOAD_WEAK|REEXPORT)_DYLIB$/ && $1 == "name" && $2 !~ "^/usr/lib/" { print $2 }
          kind == "LC_RPATH" && $1 == "path" { print $2 }' <<<"$commands"

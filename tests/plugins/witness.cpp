@@ -1,4 +1,5 @@
-// Reports each event with the session's facts, exactly as a plugin gets them. The golden files hold the result.
+// Reports each event with the session's facts, exactly as a plugin gets them. The golden files hold the
+// result.
 #include <canary/sdk.hpp>
 
 namespace {

@@ -41,6 +41,6 @@ def shell(script, folder, env):
 
 
 def follow_the_guide(folder, env):
-    """Runs the shell blocks of writing-plugins.md, word for word."""
+    """Runs the shell blocks of guides/write-a-detector.md, word for word."""
     folder.mkdir()
-    return shell("".join(re.findall(r"```sh\n(.*?)```", (DOCS / "writing-plugins.md").read_text(), re.S)), folder, env)
+    return shell("".join(re.findall(r"```sh\n(.*?)```", (DOCS / "guides/write-a-detector.md").read_text(), re.S)), folder, env)

@@ -29,6 +29,8 @@ class Home:
             folder.mkdir()
         self.data = self.claude / "canary"
         self.env = {"HOME": str(self.root), "CLAUDE_CONFIG_DIR": str(self.claude), "PATH": str(self.bin)}
+        if "CANARY_NO_FORK" in os.environ:
+            self.env["CANARY_NO_FORK"] = "1"
         for backend in ("notify-send", "osascript"):
             self.stand_in(backend)
 

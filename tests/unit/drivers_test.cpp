@@ -1,20 +1,17 @@
 // Whoever reads a transcript, and in whatever pieces, the verdicts are those of a scan.
 #include <random>
 
-#include "config/paths.hpp"
-#include "session/follow.hpp"
-#include "session/hook.hpp"
-#include "session/scan.hpp"
-#include "testing.hpp"
+#include "drivers.hpp"
+#include "drivers/follow.hpp"
 
 using namespace canary;
 
 namespace {
 
 // Plays the client's part at random. Between any two pieces of the transcript, a driver may come by.
-class Client {
+class Player {
  public:
-  Client(unsigned seed, bool hooks, bool daemon) : random_(seed), hooks_(hooks), daemon_(daemon) {
+  Player(unsigned seed, bool hooks, bool daemon) : random_(seed), hooks_(hooks), daemon_(daemon) {
     std::filesystem::remove(paths::log());
     hook("SessionStart", Value::table({{"source", "startup"}}));
   }
@@ -26,7 +23,8 @@ class Client {
     for (unsigned calls = pick(5); calls > 0; --calls) call_tool();
 
     const std::string token(text::trim(contents(paths::home() + "/canary-token")));
-    const std::string reply = text::join(pick(3) == 0 ? "" : "/// ", "Done é.\n", pick(4) == 0 ? "" : token);
+    const std::string reply =
+        text::format("{}Done é.\n{}", pick(3) == 0 ? "" : "/// ", pick(4) == 0 ? "" : token);
     if (pick(8) == 0) {
       assistant(Value::table({{"type", "text"}, {"text", "Half"}}), "");
       return write("user", Value::table({{"content", "[Request interrupted by user]"}}));
@@ -55,13 +53,9 @@ class Client {
   }
 
   std::string scanned() const {
-    Config config = Config::load();
-    const Wiring wiring(config, Wiring::Scope::detectors);
     std::string out;
-    scan_transcript(transcript_, config, wiring, {}, {.on_finding = [&](const Value& finding) {
-                      out += text::join(finding["severity"].text(), " ", finding["detector"].text(), " ",
-                                        finding["code"].text(), "\n");
-                    }});
+    for (const Finding& finding : scan(transcript_))
+      out += text::format("{} {} {}\n", name_of(finding.severity), finding.detector, finding.code);
     return out;
   }
 
@@ -111,7 +105,7 @@ class Client {
   }
 
   void follow(bool quiet) const {
-    if (daemon_) follow_transcript({transcript_, 0, quiet}, {});
+    if (daemon_) run_here(follow_job, to_value(Change{transcript_, 0, quiet}));
   }
 
   Value answer(const char* event, Value payload) const {
@@ -120,9 +114,7 @@ class Client {
     payload.add("session_id", id_);
     payload.add("prompt_id", prompt_id_);
     payload.add("transcript_path", transcript_);
-    return parse_json(
-               answer_hook(claude::parse_payload(to_json(payload)).value_or(claude::Payload()), {}).output)
-        .value_or(Value());
+    return run_hook(payload);
   }
 
   // What a hook gives the model goes into the transcript too.
@@ -152,7 +144,7 @@ TEST_CASE("any mix of hook and daemon, in any pieces, gives the verdicts of a sc
   std::string seen;
   for (unsigned seed = 0; seed < 18; ++seed) {
     CAPTURE(seed);
-    Client client(seed, seed % 3 != 2, seed % 3 != 0);
+    Player client(seed, seed % 3 != 2, seed % 3 != 0);
     for (int turn = 0; turn < 14; ++turn) client.turn();
     const std::string verdicts = client.verdicts();
     CHECK(verdicts == client.scanned());

@@ -11,23 +11,21 @@ struct Bench {
             scratch.write("canary.toml", "extends = 'none'\n" + text::replace(toml, "@", TEST_PLUGINS)))) {}
 
   // "detector>sink" for each delivery.
-  std::string route(const Value& event) {
-    findings = engine.feed(event, session);
+  std::string route(const Event& event) {
+    findings = engine.feed(event, Value::table());
     std::string out;
-    for (const auto& delivery : engine.take_deliveries()) {
-      out += text::join(delivery.finding["detector"].text(), ">", delivery.sink->name, " ");
-    }
+    for (const auto& delivery : engine.take_deliveries())
+      out += text::format("{}>{} ", delivery.finding.value_or(Finding()).detector, delivery.sink->name);
     return out;
   }
+
+  const Value& state_of(const std::string& key) const { return engine.runner().memories().at(key).state; }
 
   Scratch scratch;
   Config config;
   Wiring wiring{config, Wiring::Scope::pipelines};
-  Value memory;
-  Runner runner{wiring, memory};
-  Engine engine{runner};
-  Value session = Value::table();
-  Value findings;
+  Engine engine{Runner(wiring, {})};
+  std::vector<Finding> findings;
 };
 
 const char* const two_pipelines = R"(
@@ -47,8 +45,8 @@ const char* const two_pipelines = R"(
   three.type = "system_message"
 )";
 
-Value prompt() {
-  return json(R"({"kind": "before_prompt", "text": "hi"})");
+Event prompt() {
+  return {BeforePrompt{"hi"}};
 }
 
 }  // namespace
@@ -57,13 +55,13 @@ TEST_CASE("an instance runs once, and reaches once each the sinks of the pipelin
   Bench bench(two_pipelines);
   CHECK(bench.config.problems().empty());
   CHECK(bench.route(prompt()) == "shared>one shared>three shared>two late>one late>two ");
-  CHECK(bench.memory["detectors.shared"]["state"]["count"].integer() == 1);
+  CHECK(bench.state_of("detectors.shared")["count"].integer() == 1);
 }
 
 TEST_CASE("history updates state and reaches no sink") {
   Bench bench(two_pipelines);
-  CHECK(bench.route(json(R"({"kind": "before_prompt", "replay": true})")).empty());
-  CHECK(bench.memory["detectors.late"]["state"]["count"].integer() == 1);
+  CHECK(bench.route({.body = BeforePrompt{}, .replay = true}).empty());
+  CHECK(bench.state_of("detectors.late")["count"].integer() == 1);
 }
 
 TEST_CASE("a finding goes only to sinks for its audience") {
@@ -83,21 +81,21 @@ TEST_CASE("a detector that throws loses its verdict and its change of state, and
   )");
   CHECK(bench.route(prompt()) == "counter>system_message ");
   CHECK(bench.route(prompt()) == "counter>system_message ");
-  CHECK(bench.findings.at(0)["message"].text() == "prompt 2");
-  CHECK(bench.memory["detectors.faulty"].null());
-  CHECK(bench.runner.failures().size() == 1);
+  CHECK(bench.findings.at(0).message == "prompt 2");
+  CHECK(bench.state_of("detectors.faulty").null());
+  CHECK(bench.engine.runner().problems().size() == 1);
 }
 
 TEST_CASE("text for the model is trimmed from the lowest priority") {
   Outbox outbox;
-  outbox.put("model", std::string(9000, 'h'), 100);
-  outbox.put("user", "for the user");
-  outbox.put("model", std::string(3000, 'r'));
-  outbox.put("model", std::string(3000, 'r'));
-  const std::string taken = outbox.take("model", 10'000);
+  outbox.put(Audience::model, std::string(9000, 'h'), 100);
+  outbox.put(Audience::user, "for the user");
+  outbox.put(Audience::model, std::string(3000, 'r'));
+  outbox.put(Audience::model, std::string(3000, 'r'));
+  const std::string taken = outbox.take(Audience::model, 10'000);
   CHECK(taken.starts_with(std::string(3000, 'r') + "\n\nhhh"));
   CHECK(text::length(taken) <= 10'000);
   CHECK(text::length(taken) > 9900);
-  CHECK(outbox.take("model", 10'000).empty());
-  CHECK(outbox.take("user", 10'000) == "for the user");
+  CHECK(outbox.take(Audience::model, 10'000).empty());
+  CHECK(outbox.take(Audience::user, 10'000) == "for the user");
 }

@@ -5,6 +5,10 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include "test_jobs.hpp"
+
 int main(int argc, char** argv) {
+  if (argc == 2 && std::string_view(argv[1]) == "worker")
+    canary::worker::serve(std::array{&canary::misbehaving_job});
   return Catch::Session().run(argc, argv);
 }

@@ -1,9 +1,6 @@
-#include <csignal>
-
 #include "os/lock.hpp"
-#include "os/mirror.hpp"
 #include "os/process.hpp"
-#include "os/worker.hpp"
+#include "plugins/mirror.hpp"
 #include "testing.hpp"
 
 using namespace canary;
@@ -27,10 +24,10 @@ TEST_CASE("a lock has one holder at a time") {
 TEST_CASE("a mirror follows a growing file, and keeps a copy that its source has lost") {
   const Scratch scratch;
   const std::string copy = scratch.path("out/copy");
-  os::mirror_file(scratch.write("source", "one\n"), copy);
-  os::mirror_file(scratch.write("source", "one\ntwo\n"), copy);
+  mirror_file(scratch.write("source", "one\n"), copy);
+  mirror_file(scratch.write("source", "one\ntwo\n"), copy);
   CHECK(contents(copy) == "one\ntwo\n");
-  os::mirror_file(scratch.write("source", "other\n"), copy);
+  mirror_file(scratch.write("source", "other\n"), copy);
   CHECK(contents(copy) == "other\n");
   CHECK(contents(copy + ".old") == "one\ntwo\n");
 }
@@ -42,19 +39,4 @@ TEST_CASE("a program gets its arguments and input as they are") {
   CHECK(os::run({.arguments = {"false"}}).failure == "exited with status 1");
   CHECK(os::run({.arguments = {"sleep", "60"}, .timeout = 20}).failure == "did not finish in time");
   CHECK_THROWS(os::run({.arguments = {"no-such-program"}}));
-}
-
-TEST_CASE("a worker's parent learns how it ended, and in which step") {
-  const auto run = [](const std::function<void()>& inside) {
-    const auto job = [&] {
-      const os::Step step("here");
-      inside();
-      return os::Work{std::string(200'000, 'x')};
-    };
-    return os::run_worker(job, os::Deadline(30'000), 1000);
-  };
-  CHECK(run([] {}).output == std::string(200'000, 'x'));
-  CHECK(run([] { std::raise(SIGKILL); }).step == "here");
-  CHECK(run([] { os::sleep(60'000); }).fate == "did not finish in time");
-  CHECK(run([] { throw std::runtime_error("why"); }).fate == "failed: why");
 }

@@ -1,21 +1,16 @@
 // The drivers with the real plugins in this process, where the sanitizers can see them.
-#include "config/paths.hpp"
-#include "session/hook.hpp"
-#include "session/scan.hpp"
-#include "testing.hpp"
+#include "drivers.hpp"
 
 using namespace canary;
 
 namespace {
 
 Value hook(const std::string& id, const std::string& transcript, const std::string& recording) {
-  Value payload = json(contents(text::join(RECORDINGS, "/hooks/", recording, ".json")));
+  Value payload = json(contents(text::format("{}/hooks/{}.json", RECORDINGS, recording)));
   payload.field("session_id") = id;
   payload.field("transcript_path") = transcript;
   payload.field("cwd") = os::parent_of(transcript);
-  return parse_json(
-             answer_hook(claude::parse_payload(to_json(payload)).value_or(claude::Payload()), {}).output)
-      .value_or(Value());
+  return run_hook(payload);
 }
 
 }  // namespace
@@ -34,11 +29,7 @@ TEST_CASE("a dropped token goes from alarm to handoff") {
 }
 
 TEST_CASE("scan finds the levels of a recorded session, and its one compaction") {
-  const Scratch scratch;
-  Config config = Config::load(scratch.write("canary.toml", ""));
-  const Wiring wiring(config, Wiring::Scope::detectors);
   Value codes;
-  scan_transcript(RECORDINGS "/transcripts/compact-auto.jsonl", config, wiring, {},
-                  {.on_finding = [&](const Value& finding) { codes.push(finding["code"]); }});
+  for (const Finding& finding : scan(RECORDINGS "/transcripts/compact-auto.jsonl")) codes.push(finding.code);
   CHECK(text::listed(codes) == "budget_yellow, budget_orange, compact_soon, compacted");
 }

@@ -1,7 +1,9 @@
 #include <random>
 
-#include "claude/conversation.hpp"
-#include "claude/reader.hpp"
+#include "clients/registry.hpp"
+#include "model/abi.hpp"
+#include "session/conversation.hpp"
+#include "session/reader.hpp"
 #include "testing.hpp"
 #include "util/fields.hpp"
 
@@ -14,23 +16,21 @@ std::vector<std::string> events_of(std::string_view bytes, const std::function<s
   const Scratch scratch;
   const std::string path = scratch.write("t.jsonl", "");
   std::vector<std::string> events;
-  const claude::Emit emit = [&](Value event) {
-    event.remove("line");
-    if (!event.null()) events.push_back(to_json(event));
-  };
+  const auto emit = [&](const Event& event) { events.push_back(to_json(to_abi(event))); };
   std::string stored = "{}";
   for (uint64_t offset = 0; !bytes.empty();) {
     const auto piece = bytes.substr(0, next_piece());
     os::append_file(path, piece);
     bytes.remove_prefix(piece.size());
-    claude::Conversation conversation;
-    from_value(json(stored), conversation);
+    auto conversation = from_value<Conversation>(json(stored));
+    const auto decoder = default_client().decoder("", conversation.decoder);
     if (const auto file = os::File::open(path)) {
-      claude::Reader reader(*file, offset);
-      while (claude::Line* line = reader.next()) conversation.read(std::move(*line), false, emit);
+      Reader reader(*file, offset, *decoder);
+      while (auto line = reader.next()) conversation.read(std::move(*line), false, emit);
       offset = reader.offset();
     }
-    if (bytes.empty()) emit(conversation.turn.close());
+    if (const auto reply = bytes.empty() ? conversation.turn.close() : std::nullopt) emit(*reply);
+    conversation.decoder = decoder->save();
     stored = to_json(to_value(conversation));
   }
   return events;
@@ -41,7 +41,7 @@ std::vector<std::string> events_of(std::string_view bytes) {
 }
 
 std::string recording(const std::string& name) {
-  return contents(text::join(RECORDINGS, "/transcripts/", name, ".jsonl"));
+  return contents(text::format("{}/transcripts/{}.jsonl", RECORDINGS, name));
 }
 
 // The text of each reply, after the flags that it has.
@@ -52,7 +52,7 @@ std::vector<std::string> replies_in(const std::string& name) {
     if (!event["kind"].is("reply")) continue;
     std::string flags;
     for (const char* flag : {"tool_call", "api_error", "interrupted"}) {
-      if (event[flag].flag()) flags += text::join("[", flag, "]");
+      if (event[flag].flag()) flags += text::format("[{}]", flag);
     }
     replies.push_back(flags + event["text"].text());
   }
@@ -63,9 +63,10 @@ std::string chained_prompts(int from, int to) {
   std::string out;
   for (int i = from; i < to; ++i) {
     const std::string time = os::local_time(int64_t{i / 3} * 1000, "%Y-%m-%dT%H:%M:%S.000Z");
-    out += text::join(R"({"type":"user","uuid":"u)", std::to_string(i), R"(","parentUuid":"u)",
-                      std::to_string(i - 1), R"(","timestamp":")", time, R"(","message":{"content":"hi"}})",
-                      "\n");
+    out += text::format(
+        "{{\"type\":\"user\",\"uuid\":\"u{}\",\"parentUuid\":\"u{}\",\"timestamp\":\"{}\",\"message\":{{"
+        "\"content\":\"hi\"}}}}\n",
+        i, i - 1, time);
   }
   return out;
 }
@@ -101,7 +102,8 @@ TEST_CASE("history that is written again counts once, however long it is") {
   for (const int length : {5, 511, 513, 3000}) {
     CAPTURE(length);
     const std::string history = chained_prompts(10, 10 + length);
-    const auto events = events_of(text::join(history, history, chained_prompts(10 + length, 12 + length)));
+    const auto events =
+        events_of(text::format("{}{}{}", history, history, chained_prompts(10 + length, 12 + length)));
     CHECK(events.size() == static_cast<size_t>(length) + 2);
   }
 }
@@ -113,16 +115,18 @@ TEST_CASE("a clock that is set back loses no line") {
 
 TEST_CASE("a bad line costs only itself") {
   const std::string good = R"({"type":"user","message":{"content":"hi"}})";
-  CHECK(events_of(text::join("\uFEFF", good, "\r\n{\"type\":\"us\n\n[1]\n\xFF\n", good, "\n{\"type\""))
+  CHECK(events_of(text::format("\uFEFF{}\r\n{{\"type\":\"us\n\n[1]\n\xFF\n{}\n{{\"type\"", good, good))
             .size() == 2);
 }
 
 TEST_CASE("a line stays whole while a plugin reads other JSON") {
-  claude::Line line;
-  REQUIRE(
-      claude::parse_line(R"({"type":"assistant","cwd":"/a","message":{"model":"m","content":"hi"}})", line));
+  const auto decoder = default_client().decoder("", {});
+  const Line line =
+      decoder->decode(R"({"type":"assistant","cwd":"/a","message":{"model":"m","content":"hi"}})")
+          .value_or(Line());
   json(R"({"pins":["what would overwrite it"]})");
-  CHECK(text::join(line.cwd, line.model, line.texts.at(0)) == "/amhi");
+  const auto& output = std::get<ModelOutput>(line.records.at(0));
+  CHECK(line.cwd + output.model + output.texts.at(0) == "/amhi");
 }
 
 TEST_CASE("a line has nothing of the one before") {
@@ -144,11 +148,17 @@ TEST_CASE("a result's text and fingerprint are its own, however long the lines a
     return R"({"type":"user","message":{"content":[{"type":"tool_result","content":")" + content + "\"}]}}\n";
   };
   const std::string lines = result(R"(a\nb)");
-  const auto events =
-      events_of(text::join(lines, result(std::string(3 * os::megabyte, 'x')), lines, result(R"(a\nc)")));
+  const auto events = events_of(
+      text::format("{}{}{}{}", lines, result(std::string(3 * os::megabyte, 'x')), lines, result(R"(a\nc)")));
   REQUIRE(events.size() == 4);
   CHECK(json(events[0])["text"].text() == "a\nb");
   CHECK(json(events[1])["text"].text().size() == 3 * os::megabyte);
   CHECK(events[2] == events[0]);
   CHECK(json(events[3])["print"] != json(events[0])["print"]);
+}
+
+TEST_CASE("a result's text is read with its escapes, and with U+FFFD for half a character") {
+  const auto events = events_of(
+      R"({"type":"user","message":{"content":[{"type":"tool_result","content":"a\nb \"\u00e9\" \ud83d"}]}})");
+  CHECK(json(events.at(0))["text"].text() == "a\nb \"é\" \uFFFD");
 }

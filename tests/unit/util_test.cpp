@@ -5,6 +5,7 @@
 #include "config/toml.hpp"
 #include "os/files.hpp"
 #include "testing.hpp"
+#include "util/encoding.hpp"
 #include "util/json_document.hpp"
 #include "util/pattern.hpp"
 
@@ -87,8 +88,8 @@ TEST_CASE("text helpers") {
   CHECK(text::expand("$a of $b, $c $", json(R"({"a":"$b","b":2000})")) == "$b of 2,000, $c $");
   CHECK(text::parse_time("2026-12-25T08:27:00.993Z") == 1'798'187'220'993);
   CHECK(text::parse_time("yesterday") == 0);
-  CHECK(text::decode(std::string("\xFF\xFEh\0\x3D\xD8\0\xDE", 8)) == "h😀");
-  CHECK(text::decode(std::string("\0h\0i", 4)) == "hi");
+  CHECK(as_text(std::string("\xFF\xFEh\0\x3D\xD8\0\xDE", 8)) == "h😀");
+  CHECK(as_text(std::string("\0h\0i", 4)) == "hi");
 }
 
 TEST_CASE("a fingerprint is stored in state, so it never changes") {
@@ -128,7 +129,7 @@ TEST_CASE("a pattern sees bad UTF-8 as U+FFFD") {
 TEST_CASE("a pattern copes with a long text, and a costly one gives up") {
   CHECK(first_match("(a|b)*c", std::string(30'000, 'a') + "c").at(0).text().size() == 30'001);
   CHECK_THROWS(first_match("^(a+)+$", std::string(60, 'a') + "!"));
-  CHECK_FALSE(pattern_fault("(").empty());
+  CHECK_FALSE(pattern_problem("(").empty());
 }
 
 TEST_CASE("a JSON document names the line of its fault") {

@@ -2,6 +2,8 @@
 #include <random>
 
 #include "testing.hpp"
+#include "util/fields.hpp"
+#include "util/file_name.hpp"
 
 using namespace canary;
 
@@ -9,7 +11,7 @@ TEST_CASE("a value can be replaced by its own member") {
   Value value = json(R"({"a":{"b":["text"]}})");
   value = value["a"];
   CHECK(to_json(value) == R"({"b":["text"]})");
-  value.set_text(value["b"].at(0).text());
+  value = value["b"].at(0).text();
   CHECK(to_json(value) == R"("text")");
 }
 
@@ -38,7 +40,7 @@ TEST_CASE("a table finds what a plain list of its members would, after any chang
     if (place == plain.end()) {
       REQUIRE(table[key].null());
       if (round % 2 == 0) table.add(key, round);
-      if (round % 2 != 0) table.take_members(Value::table({{key, round}}));
+      if (round % 2 != 0) table.field(key) = round;
       plain.emplace_back(key, round);
       continue;
     }
@@ -46,8 +48,7 @@ TEST_CASE("a table finds what a plain list of its members would, after any chang
     REQUIRE(table[key].integer() == place->second);
     REQUIRE(&table.at(index) == &table[key]);
     if (round % 4 == 0) table.erase(index);
-    if (round % 4 == 1) table.remove(key);
-    if (round % 4 == 2) REQUIRE(table.take(key).integer() == place->second);
+    if (round % 4 == 1 || round % 4 == 2) table.remove(key);
     if (round % 4 == 3) table = Value(table);
     if (round % 4 != 3) plain.erase(place);
     REQUIRE(table.size() == plain.size());
@@ -61,26 +62,15 @@ TEST_CASE("of two equal keys, the last counts") {
   CHECK(table["a"].integer() == 1);
 }
 
-TEST_CASE("an escaped text is its plain text to every reader") {
-  constexpr std::string_view written = R"(a\nb-1 \"\u00e9\" \ud83d)";
-  const std::string plain = "a\nb-1 \"é\" \uFFFD";
-  CHECK(Value::escaped(written).text() == plain);
-  CHECK(Value::escaped(written) == Value(plain));
-  CHECK(to_json(Value::escaped(written)) == to_json(plain));
-  for (const char* part : {"b-1", "a\nb", "é", "nb", "u00e9", "c"}) {
-    CAPTURE(part);
-    CHECK(Value::escaped(written).contains(part) == text::contains(plain, part));
-  }
-  CHECK(Value::escaped(R"(li\u006ee)").contains("line"));
-  CHECK_FALSE(Value::escaped(R"(a\nb)").contains("nb"));
-  CHECK_FALSE(Value::escaped(R"(a\nb)").contains("c"));
-  CHECK(Value::escaped(R"(\q)").text() == R"(\q)");
+TEST_CASE("a member keeps its address while others come and go") {
+  Value table = json(R"({"a":1,"b":2})");
+  const Value* kept = &table["b"];
+  for (int i = 0; i < 1000; ++i) table.add(std::to_string(i), i);
+  table.erase(0);
+  CHECK(&table["b"] == kept);
 }
 
-TEST_CASE("a copy of an escaped text outlives what it borrowed") {
-  std::string written = R"(a\nb)";
-  const Value borrowed = Value::escaped(written);
-  const Value copy = Value::list({borrowed});
-  written.assign(written.size(), '-');
-  CHECK(copy.at(0).text() == "a\nb");
+TEST_CASE("a file name reaches a worker byte for byte, even if it is not UTF-8") {
+  for (const std::string path : {"/é.jsonl", "/caf\xE9.jsonl"})
+    CHECK(from_value<FileName>(json(to_json(Value::list({to_value(FileName{path})}))).at(0)).path == path);
 }

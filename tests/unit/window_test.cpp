@@ -1,5 +1,6 @@
-#include "claude/window.hpp"
+#include "clients/claude/window.hpp"
 
+#include "session/gauge.hpp"
 #include "testing.hpp"
 
 using namespace canary;
@@ -15,15 +16,12 @@ struct Case {
 };
 
 std::string window_of(const Case& given) {
-  claude::Gauge gauge;
-  claude::Line line;
-  line.model = given.model;
-  line.tokens = given.tokens;
-  gauge.read(line);
+  Gauge gauge;
+  gauge.read({.model = given.model, .tokens = given.tokens});
   gauge.report("", given.reported);
-  const auto window = claude::find_window(gauge, given.settings, given.configured);
-  return text::join(window.guessed ? "about " : "", text::grouped(window.size), " / ",
-                    text::grouped(window.compact_at));
+  const auto window = claude::find_window(gauge.evidence(), given.settings, given.configured);
+  return text::format("{}{} / {}", window.guessed ? "about " : "", text::grouped(window.size),
+                      text::grouped(window.compact_at.value_or(0)));
 }
 
 }  // namespace

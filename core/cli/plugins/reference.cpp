@@ -1,14 +1,12 @@
 #include "cli/plugins/reference.hpp"
 
 #include "config/config.hpp"
-#include "engine/keys.hpp"
+#include "config/keys.hpp"
 #include "util/json.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
 
 std::string rows(const Value& options, const std::string& parent = "") {
   std::string out;
@@ -17,10 +15,10 @@ std::string rows(const Value& options, const std::string& parent = "") {
     const std::string fallback = option["required"].flag() ? "required"
                                  : option["default"].null() || key == "*"
                                      ? ""
-                                     : join("`", to_json(option["default"]), "`");
+                                     : text::format("`{}`", to_json(option["default"]));
     if (option["help"].is_text()) {
-      out += join("| `", name, "` | ", text::replace(fallback, "|", "\\|"), " | ",
-                  text::replace(explain(option), "|", "\\|"), " |\n");
+      out += text::format("| `{}` | {} | {} |\n", name, text::replace(fallback, "|", "\\|"),
+                          text::replace(explain(option), "|", "\\|"));
     }
     out += rows(option["items"]["options"], name + ".");
   }
@@ -78,7 +76,7 @@ void add_role(const std::string& role, const Value& plugins, Value& schema) {
   const Value has_type = Value::table({{"required", Value::list({"type"})}});
   for (const auto& [_, plugin] : plugins) {
     if (!plugin["role"].is(role)) continue;
-    const std::string name = join(role, ".", plugin["type"].text());
+    const std::string name = text::format("{}.{}", role, plugin["type"].text());
     Value options = common_options(role == "sink");
     for (const auto& [key, option] : plugin["options"]) options.field(key) = option;
     schema.field("$defs").add(name, schema_of_table(options));
@@ -98,22 +96,23 @@ void add_role(const std::string& role, const Value& plugins, Value& schema) {
 std::string explain(const Value& option) {
   std::string out = option["help"].text();
   if (option["choices"].size() > 0)
-    out += join(out.empty() ? "" : " ", "One of: ", text::listed(option["choices"]), ".");
+    out += text::format("{}One of: {}.", out.empty() ? "" : " ", text::listed(option["choices"]));
   return out;
 }
 
 std::string markdown_reference(const Value& plugins) {
-  std::string out = join(
+  std::string out = text::format(
       "# Reference\n\nEvery key of `canary.toml`, as `canary plugins --markdown` prints it.\n\n## Top "
-      "level\n",
+      "level\n{}",
       table(top_level_options()));
   for (const std::string role : {"detector", "sink"}) {
-    out += join("\n## Every ", role, "\n", table(common_options(role == "sink")));
+    out += text::format("\n## Every {}\n{}", role, table(common_options(role == "sink")));
     for (const auto& [_, plugin] : plugins) {
       if (!plugin["role"].is(role)) continue;
-      out += join("\n### ", plugin["type"].text(), " (", role, ")\n\n", plugin["help"].text(),
-                  plugin["events"].size() == 0 ? "" : join(" Events: ", text::listed(plugin["events"]), "."),
-                  "\n", table(plugin["options"]));
+      out += text::format(
+          "\n### {} ({})\n\n{}{}\n{}", plugin["type"].text(), role, plugin["help"].text(),
+          plugin["events"].size() == 0 ? "" : text::format(" Events: {}.", text::listed(plugin["events"])),
+          table(plugin["options"]));
     }
   }
   return out;

@@ -8,7 +8,7 @@ namespace canary::cli {
 std::string markdown_reference(const Value& plugins);
 Value json_schema(const Value& plugins);
 
-// An option's help, with its limits.
+// It gives an option's help, with its limits.
 std::string explain(const Value& option);
 
 }  // namespace canary::cli

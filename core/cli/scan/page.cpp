@@ -1,14 +1,12 @@
-#include "cli/scan/chart.hpp"
 #include "cli/scan/views.hpp"
 #include "config/built_in.hpp"
+#include "drivers/scan/chart.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
 
 // Every text from a transcript passes through this, and goes only between tags.
 std::string safe(std::string_view content) {
@@ -20,8 +18,7 @@ std::string fill(std::string_view pattern, std::initializer_list<Value::Entry> f
 }
 
 std::string tenths(double number) {
-  const int64_t rounded = text::rounded(number * 10);
-  return join(std::to_string(rounded / 10), ".", std::to_string(rounded % 10));
+  return text::format("{:.1f}", number);
 }
 
 // Lines of the transcript run to the right, and tokens up.
@@ -36,8 +33,9 @@ class Plot {
   }
 
   std::string draw() const {
-    return join(R"(<svg viewBox="0 0 900 190" role="img" aria-label="Context size over the session">)",
-                levels(), curve(), marks(), "</svg>");
+    return text::format(
+        R"(<svg viewBox="0 0 900 190" role="img" aria-label="Context size over the session">{}{}{}</svg>)",
+        levels(), curve(), marks());
   }
 
  private:
@@ -65,10 +63,10 @@ class Plot {
   std::string curve() const {
     std::string points;
     for (const auto& [_, point] : chart_["points"])
-      points += join(x(point.at(0)), ",", y(point.at(1).real()), " ");
+      points += text::format("{},{} ", x(point.at(0)), y(point.at(1).real()));
     // Twice, so that a single reading still shows as a dot.
-    std::string out = join(R"(<polyline class="context" points=")", points,
-                           chart_["points"].size() == 1 ? points : "", R"("/>)");
+    std::string out = text::format(R"(<polyline class="context" points="{}{}"/>)", points,
+                                   chart_["points"].size() == 1 ? points : "");
     for (const auto& [_, line] : chart_["cuts"]) {
       out += fill(
           R"(<line class="compaction" x1="$x" x2="$x" y1="10" y2="175"><title>compaction</title></line>)",
@@ -119,11 +117,11 @@ std::string findings_table(const Value& chart) {
   if (rows.empty()) return "";
   std::string counts;
   for (const auto& [code, count] : chart["counts"])
-    counts += join(counts.empty() ? "" : ", ", safe(code), " ×", text::grouped(count.integer()));
-  return join(
-      "<details><summary>", counts,
-      R"(</summary><table><tr><th class="number">Line<th class="number">Tokens<th>Finding<th>Message)", rows,
-      "</table></details>");
+    counts +=
+        text::format("{}{} ×{}", counts.empty() ? "" : ", ", safe(code), text::grouped(count.integer()));
+  return text::format(
+      R"(<details><summary>{}</summary><table><tr><th class="number">Line<th class="number">Tokens<th>Finding<th>Message{}</table></details>)",
+      counts, rows);
 }
 
 }  // namespace

@@ -3,18 +3,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/scan/batches.hpp"
 #include "cli/scan/views.hpp"
-#include "config/paths.hpp"
+#include "clients/registry.hpp"
+#include "drivers/scan/scan.hpp"
 #include "os/files.hpp"
+#include "os/streams.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using text::join;
-
 std::set<std::string> transcripts_in(const std::string& path) {
   std::error_code not_there;
   if (!fs::is_directory(path, not_there)) return {path};
@@ -28,23 +27,40 @@ std::set<std::string> transcripts_in(const std::string& path) {
   return files;
 }
 
-// On a terminal, once the work has taken long enough to wonder.
+// If no client has one yet, it says so.
+std::vector<std::string> folders_with_sessions() {
+  std::vector<std::string> found;
+  Value absent;
+  for (const auto& folder : transcript_folders()) {
+    if (os::file_info(folder.path)) {
+      found.push_back(folder.path);
+    } else {
+      absent.push(folder.path);
+    }
+  }
+  if (found.empty()) print_error("canary: there are no sessions in " + text::listed(absent) + " yet");
+  return found;
+}
+
+// It shows only on a terminal, once the work has taken long enough to wonder.
 class ProgressBar {
  public:
   void show(double share) {
-    if (!delay_.passed()) return;
+    if (!on_terminal_ || !delay_.passed()) return;
     constexpr size_t width = 30;
     const auto percent = std::min<size_t>(static_cast<size_t>(share * 100), 100);
     const size_t filled = percent * width / 100;
-    shown_ = os::write_all(2, join("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ",
-                                   std::to_string(percent), "%"));
+    shown_ = true;
+    os::write_errors(
+        text::format("\r[{}{}] {}%", std::string(filled, '#'), std::string(width - filled, '.'), percent));
   }
 
   void hide() {
-    if (std::exchange(shown_, false)) os::write_all(2, "\r\033[K");
+    if (std::exchange(shown_, false)) os::write_errors("\r\033[K");
   }
 
  private:
+  bool on_terminal_ = os::is_terminal(os::Stream::errors);
   os::Deadline delay_{300};
   bool shown_ = false;
 };
@@ -55,12 +71,10 @@ int scan(const ScanOptions& options) {
   if (text::lower(options.html).ends_with(".jsonl"))
     throw std::runtime_error("--html would overwrite " + options.html +
                              "; give it a file of its own, such as report.html");
-  if (options.paths.empty() && !os::file_info(paths::transcripts())) {
-    print_error("canary: there are no sessions in " + paths::transcripts() + " yet");
-    return 0;
-  }
+  const auto paths = options.paths.empty() ? folders_with_sessions() : options.paths;
+  if (paths.empty()) return 0;
   std::vector<std::string> files;
-  for (const auto& path : options.paths.empty() ? std::vector{paths::transcripts()} : options.paths) {
+  for (const auto& path : paths) {
     for (const auto& file : transcripts_in(path)) files.push_back(file);
   }
 
@@ -68,23 +82,22 @@ int scan(const ScanOptions& options) {
   Page page;
   std::set<std::string> problems;
   bool headed = false;
-  ScanOutput output;
-  if (os::is_terminal(2)) output.on_waiting = [&](double share) { bar.show(share); };
-  output.on_problem = [&](const std::string& problem) {
+  const auto show = [&](const FileReport& report) {
     bar.hide();
-    if (problems.insert(problem).second) print_error(problem);
+    for (const auto& problem : report.problems) {
+      if (problems.insert(problem).second) print_error(problem);
+    }
+    print_raw(report.json);
+    if (report.chart.null()) return;
+    if (!options.html.empty()) page.add(report.chart);
+    if (options.json) return;
+    if (!std::exchange(headed, true)) print(table_heading());
+    print(table_row(report.chart, files.size() == 1 ? 199 : 5));
   };
-  if (options.json) output.on_json = [&](std::string_view line) { bar.hide(), print_raw(line); };
-  if (!options.json || !options.html.empty()) {
-    output.on_chart = [&](const Value& chart) {
-      if (!options.html.empty()) page.add(chart);
-      if (options.json) return;
-      bar.hide();
-      if (!std::exchange(headed, true)) print(table_heading());
-      print(table_row(chart, files.size() == 1 ? 199 : 5));
-    };
-  }
-  scan_files(files, output);
+  scan_files(files, {.wants_json = options.json,
+                     .wants_chart = !options.json || !options.html.empty(),
+                     .on_report = show,
+                     .on_progress = [&](double share) { bar.show(share); }});
   bar.hide();
 
   if (!options.html.empty()) {

@@ -42,7 +42,7 @@ bool has_autostart() {
 
 void add_autostart(const std::string& program) {
   os::write_file(service.file(), autostart_text(os::own_manager(), program));
-  stop_daemon();  // it may be an older program
+  stop_daemon();  // It may be an older program.
   const std::string failure = service.enable();
   if (failure.empty())
     return print("The daemon's service is enabled; `canary daemon status` shows whether it runs.");
@@ -52,7 +52,7 @@ void add_autostart(const std::string& program) {
 }
 
 void remove_autostart() {
-  service.disable();  // where this fails, enabling failed too
+  service.disable();  // Where this fails, enabling has failed too.
   std::filesystem::remove(service.file());
   stop_daemon();
 }

@@ -6,8 +6,6 @@
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 // Every value by its dotted key, so that two texts can be compared. Nothing if it is not TOML.
 using Meaning = std::map<std::string, std::string>;
 
@@ -20,7 +18,7 @@ void flatten(const Value& value, const std::string& key, Meaning& out) {
 std::optional<Meaning> meaning_of(const std::string& toml) {
   try {
     Meaning out;
-    flatten(parse_toml(text::decode(toml)), "", out);
+    flatten(parse_toml(as_text(toml)), "", out);
     return out;
   } catch (const TomlError&) {
     return std::nullopt;
@@ -29,10 +27,9 @@ std::optional<Meaning> meaning_of(const std::string& toml) {
 
 Value parse(const TextFile& config, KeyLines* lines = nullptr) {
   try {
-    return parse_toml(text::decode(config.text), lines);
+    return parse_toml(as_text(config.text), lines);
   } catch (const TomlError& error) {
-    throw std::runtime_error(join(config.path, ":", std::to_string(error.line), ": ", error.what(),
-                                  ". Fix the TOML there. Nothing was changed."));
+    throw Refusal({config.path, error.line, text::format("{}. Fix the TOML there", error.what())});
   }
 }
 
@@ -64,7 +61,7 @@ Value set_key(TextFile& config, const std::string& table, const std::string& key
   parse(config, &lines);
   const std::string& text = config.text;
   const std::string full_key = dotted(table, key);
-  const std::string rest = config.fitted(join(" = ", to_json(value), "  # set by `canary install`\n"));
+  const std::string rest = config.fitted(text::format(" = {}  # set by `canary install`\n", to_json(value)));
 
   // TOML has several ways to write a table, so each is tried until one means the right thing.
   std::vector<Edit> edits;
@@ -76,7 +73,8 @@ Value set_key(TextFile& config, const std::string& table, const std::string& key
   if (!table.empty() && lines.contains(table))
     edits.push_back({start_of_line(text, lines[table] + 1), "", "", key + rest});
   if (!table.empty())
-    edits.push_back({text.size(), "", config.fitted(join(config.gap(), "[", table, "]\n")), key + rest});
+    edits.push_back(
+        {text.size(), "", config.fitted(text::format("{}[{}]\n", config.gap(), table)), key + rest});
   edits.push_back({start_of_line(text, 1), "", "", full_key + rest});
   edits.push_back({text.size(), "", config.fitted("\n"), key + rest});
 
@@ -88,8 +86,8 @@ Value set_key(TextFile& config, const std::string& table, const std::string& key
     config.text = std::move(changed);
     return Value::table({{"key", full_key}, {"was", edit.was}, {"header", edit.header}, {"line", edit.line}});
   }
-  throw std::runtime_error(join(config.path, ":", std::to_string(std::max(lines[table], 1)), ": set ",
-                                full_key, " = ", to_json(value), " there by hand. Nothing was changed."));
+  throw std::runtime_error(text::format("{}:{}: set {} = {} there by hand. Nothing was changed.", config.path,
+                                        std::max(lines[table], 1), full_key, to_json(value)));
 }
 
 void unset_key(TextFile& config, const Value& note) {

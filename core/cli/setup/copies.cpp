@@ -4,8 +4,8 @@
 #include <array>
 
 #include "config/program.hpp"
+#include "config/stored.hpp"
 #include "os/files.hpp"
-#include "util/stored.hpp"
 
 namespace canary::cli {
 namespace {
@@ -79,19 +79,29 @@ bool Copies::is_linked(const Path& file) const {
   return fs::read_symlink(prefix_ / file, not_a_link) == current_ / file;
 }
 
-bool Copies::is_up_to_date() const {
-  const auto linked = [&](const Path& file) { return is_linked(file); };
-  return is_running_program(current_) &&
-         (command_is_taken() || std::ranges::all_of(files_of(current_), linked));
-}
-
-bool Copies::command_is_taken() const {
+// Release 0.1 put its files directly under the prefix.
+bool Copies::has_plain_install() const {
   const auto is_plain_file = [&](const char* file) {
     return fs::is_regular_file(fs::symlink_status(prefix_ / file));
   };
-  const bool installed_in_place =
-      is_plain_file("bin/canary") && is_plain_file("lib/cmake/canary/canaryConfig.cmake");
-  return fs::exists(command()) && !is_linked("bin/canary") && !installed_in_place;
+  return is_plain_file("bin/canary") && is_plain_file("lib/cmake/canary/canaryConfig.cmake");
+}
+
+bool Copies::command_is_taken() const {
+  return fs::exists(command()) && !is_linked("bin/canary") && !has_plain_install();
+}
+
+// A file that is somebody else's is never replaced.
+std::vector<fs::path> Copies::missing_links() const {
+  if (command_is_taken()) return {};
+  auto files = files_of(current_);
+  if (!has_plain_install())
+    std::erase_if(files, [&](const Path& file) { return is_linked(file) || fs::exists(prefix_ / file); });
+  return files;
+}
+
+bool Copies::is_up_to_date() const {
+  return is_running_program(current_) && missing_links().empty();
 }
 
 void Copies::add_running_program() const {
@@ -108,10 +118,9 @@ void Copies::add_running_program() const {
     // A hook that has only just started may not hold the previous version yet.
     remove_versions_except({version.filename(), previous.filename()});
   }
-  if (command_is_taken()) return;
-  for (const auto& file : files_of(current_)) {
+  for (const auto& file : missing_links()) {
     fs::create_directories((prefix_ / file).parent_path());
-    if (!is_linked(file)) os::write_link(prefix_ / file, current_ / file);
+    os::write_link(prefix_ / file, current_ / file);
   }
 }
 

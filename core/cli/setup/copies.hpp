@@ -16,13 +16,14 @@ class Copies {
   std::string program() const { return current_ / "bin/canary"; }
   std::string command() const { return prefix_ / "bin/canary"; }
 
-  // Whether the running program is the current version, and has its links.
+  // It tells whether the running program is the current version, and has its links.
   bool is_up_to_date() const;
 
-  // Whether PREFIX/bin/canary belongs to somebody else. Then nothing outside folder() is touched.
+  // It tells whether PREFIX/bin/canary belongs to somebody else. Then nothing outside folder() is touched.
   bool command_is_taken() const;
 
-  // Makes the running program the current version in one step, and removes those that nothing can be using.
+  // It makes the running program the current version in one step, and removes those that nothing can be
+  // using.
   void add_running_program() const;
 
   // One user can have several Claude Code folders, which all run the same copy.
@@ -35,6 +36,8 @@ class Copies {
   using Path = std::filesystem::path;
 
   bool is_linked(const Path& file) const;
+  bool has_plain_install() const;
+  std::vector<Path> missing_links() const;
   void remove_links(const std::vector<Path>& files) const;
   void remove_versions_except(const std::vector<Path>& kept) const;
 

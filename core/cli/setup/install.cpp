@@ -4,13 +4,11 @@
 #include "cli/console.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
-#include "plugins/library.hpp"
+#include "config/paths.hpp"
 #include "util/pattern.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
 
 int percent_in(std::string_view answer) {
   if (answer.ends_with('%')) answer.remove_suffix(1);
@@ -19,17 +17,17 @@ int percent_in(std::string_view answer) {
   return read.ptr == answer.data() + answer.size() && percent >= 10 && percent <= 95 ? percent : 0;
 }
 
-std::string threshold_fault(const std::string& answer) {
+std::string threshold_problem(const std::string& answer) {
   return answer == "keep" || answer == "default" || percent_in(answer) > 0
              ? ""
              : "give a percentage from 10 to 95, or \"default\"";
 }
 
 std::string choose(std::string_view question, const std::string& fallback, const Value& choices) {
-  const auto fault = [&](const std::string& answer) {
+  const auto problem = [&](const std::string& answer) {
     return choices.has(text::lower(answer)) ? "" : "answer one of: " + text::listed(choices);
   };
-  return text::lower(ask(question, fallback, fault));
+  return text::lower(ask(question, fallback, problem));
 }
 
 std::string current_mode(const Plan& plan) {
@@ -46,13 +44,13 @@ void ask_the_rest(SetupOptions& options, Plan& plan) {
     print(
         "A model that drops a trivial rule, such as to start each reply with ///, may have dropped others.");
     options.pattern = ask("Which regular expression must every reply match? Enter keeps",
-                          current_pattern(plan), pattern_fault);
+                          current_pattern(plan), pattern_problem);
   }
   if (!options.instruction)
     options.instruction = confirm("Add the instruction for that to " + instruction_file(plan).path + "?");
   if (options.auto_compact.empty()) {
     options.auto_compact = ask("Auto-compact earlier, at what percent of the window (50 to 70 is usual)?",
-                               "keep", threshold_fault);
+                               "keep", threshold_problem);
   }
   if (!options.statusline) options.statusline = confirm("Show the bird in the status line?");
   if (!options.replace_old && has_old_tools(plan)) {
@@ -73,8 +71,7 @@ void plan_all(Plan& plan, const SetupOptions& options) {
   if (!options.auto_compact.empty() && options.auto_compact != "keep")
     plan_auto_compact(plan, percent_in(options.auto_compact));
   // The old bird would sit idle for ever once its hooks are gone.
-  const bool old_bird =
-      replace_old && is_old_status_line(plan.settings.root()["statusLine"]["command"].text());
+  const bool old_bird = replace_old && is_old_status_line(plan.client_settings().status_line);
   if (old_bird) plan.record.field("old_bird") = true;
   if (options.statusline || old_bird || has_bird(plan)) {
     plan_status_line(plan, options.statusline.value_or(true), plan.record["old_bird"].flag());
@@ -95,20 +92,21 @@ Scope ask_scope() {
 void warn_of_shared_file(const Plan& plan) {
   if (current_mode(plan) == "daemon" && !has_bird(plan)) return;
   print(
-      join("Warning: ", plan.settings.path(), " is usually committed, but it will name ", plan.program,
-           ", a path on this machine. On other machines those hooks fail. Do not commit it, or use --local ",
-           "in place of --project."));
+      text::format("Warning: {} is usually committed, but it will name {}, a path on this machine. On other "
+                   "machines those hooks fail. Do not commit it, or use --local in place of --project.",
+                   plan.settings.path(), plan.program));
 }
 
 }  // namespace
 
 int install(SetupOptions options) {
-  require_bundled_plugins();
-  if (const auto fault = pattern_fault(options.pattern); !fault.empty())
-    throw std::runtime_error("--pattern is not a valid pattern: " + fault);
-  if (const auto fault = threshold_fault(options.auto_compact);
-      !options.auto_compact.empty() && !fault.empty()) {
-    throw std::runtime_error("--auto-compact: " + fault);
+  if (const auto problem = paths::bundled_plugins_problem(); !problem.empty())
+    throw std::runtime_error(problem);
+  if (const auto problem = pattern_problem(options.pattern); !problem.empty())
+    throw std::runtime_error("--pattern is not a valid pattern: " + problem);
+  if (const auto problem = threshold_problem(options.auto_compact);
+      !options.auto_compact.empty() && !problem.empty()) {
+    throw std::runtime_error("--auto-compact: " + problem);
   }
   const bool asking = !options.yes && !options.dry_run;
   if (asking && !options.scope) options.scope = ask_scope();
@@ -118,9 +116,9 @@ int install(SetupOptions options) {
   if (asking) ask_the_rest(options, plan);
   plan_all(plan, options);
 
-  if (plan.settings.root()["disableAllHooks"].flag()) {
-    print_error(join("Note: disableAllHooks is set in ", plan.settings.path(),
-                     ", so no hook runs until you remove it."));
+  if (plan.client_settings().hooks_disabled) {
+    print_error(text::format("Note: disableAllHooks is set in {}, so no hook runs until you remove it.",
+                             plan.settings.path()));
   }
   if (plan.empty()) {
     print("canary is already installed in " + plan.settings.path() + ".");
@@ -132,9 +130,9 @@ int install(SetupOptions options) {
   print("Installed. Start Claude Code as usual; canary is silent until something is wrong.");
   print(current_mode(plan) == "daemon"
             ? "The daemon alone checks replies only once CLAUDE.md has the instruction (--instruction)."
-            : join("Replies will end in your secret token. To do without, set enabled = false under "
-                   "[pipelines.integrity] in ",
-                   plan.config.path));
+            : text::format("Replies will end in your secret token. To do without, set enabled = false under "
+                           "[detectors.secret_token] in {}{}",
+                           plan.config.path, plan.project.empty() ? "" : ", and then run `canary trust`"));
   for (const auto& note : plan.notes) print(note);
   return 0;
 }

@@ -1,11 +1,8 @@
 // The part that gives the model the prefix canary's rule, in CLAUDE.md or beside AGENTS.md.
-#include "claude/settings.hpp"
 #include "cli/setup/parts.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
 
 void erase_last(std::string& text, const std::string& part) {
   if (const size_t at = text.rfind(part); at != std::string::npos) text.erase(at, part.size());
@@ -14,12 +11,12 @@ void erase_last(std::string& text, const std::string& part) {
 }  // namespace
 
 TextFile& instruction_file(Plan& plan) {
-  if (plan.project.empty()) return plan.memory;
   std::string theirs = plan.memory.text;
   erase_last(theirs, plan.record["instruction"].text());
   const bool only_ours =
       theirs.empty() && (!plan.memory.original || plan.record["created"].has(plan.memory.path));
-  return only_ours && claude::has_agents_file(plan.project) ? plan.rule_file : plan.memory;
+  return only_ours && plan.installer.needs_spare_instruction_file(plan.project) ? plan.rule_file
+                                                                                : plan.memory;
 }
 
 void plan_instruction(Plan& plan, bool wanted) {
@@ -38,12 +35,12 @@ void plan_instruction(Plan& plan, bool wanted) {
   TextFile& file = instruction_file(plan);
   if (has_it(file) && text::contains(added, file.fitted("\n" + rule + "\n"))) return;
   const std::string change = has_it(file)  ? "Replace the canary instruction in "
-                             : has_it(old) ? join("Move the canary instruction from ", old.path, " to ")
+                             : has_it(old) ? text::format("Move the canary instruction from {} to ", old.path)
                                            : "Add to ";
-  plan.step(join(change, file.path, ": ", rule), [&] {
+  plan.step(text::format("{}{}: {}", change, file.path, rule), [&] {
     take_out();
     if (text::contains(file.text, rule)) return;
-    const std::string section = file.fitted(join(file.gap(), "## Canary Instruction\n", rule, "\n"));
+    const std::string section = file.fitted(text::format("{}## Canary Instruction\n{}\n", file.gap(), rule));
     file.text += section;
     plan.record.field("instruction") = section;
   });

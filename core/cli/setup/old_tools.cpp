@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "cli/console.hpp"
+#include "config/read_text.hpp"
+#include "model/problem.hpp"
 #include "os/files.hpp"
 #include "util/json.hpp"
 #include "util/json_document.hpp"
@@ -12,19 +14,18 @@
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 std::string word(std::string_view text) {
   return text::lower(text::trim(text));
 }
 
 // The old scripts took a number in quotes too.
 Value number(const Value& value, double least, bool whole) {
-  Value read = value.is_text() ? parse_json(join("[", value.text(), "]")).value_or(Value()).at(0) : value;
+  Value read =
+      value.is_text() ? parse_json(text::format("[{}]", value.text())).value_or(Value()).at(0) : value;
   const bool fits = read.type() == Value::Type::integer || (!whole && read.type() == Value::Type::real);
   if (fits && read.real() >= least) return read;
-  throw std::runtime_error(join("must be a ", whole ? "whole " : "", "number of at least ",
-                                to_json(whole ? Value(text::rounded(least)) : least)));
+  throw std::runtime_error(text::format("must be a {}number of at least {}", whole ? "whole " : "",
+                                        to_json(whole ? Value(text::rounded(least)) : least)));
 }
 
 std::string one_of(const Value& value, const Value& choices) {
@@ -37,7 +38,7 @@ const std::string& text_of(const Value& value) {
   return value.text();
 }
 
-// Nothing for a key that is unknown. Throws for a value that is wrong.
+// It gives nothing for a key that is unknown, and throws for a value that is wrong.
 std::optional<Setting> convert(const std::string& key, const Value& value) {
   if (key == "failure_threshold") return Setting{prefix_table, key, number(value, 1, true)};
   if (key == "auto_action") return Setting{prefix_table, key, one_of(value, Value::list({"warn", "block"}))};
@@ -49,14 +50,13 @@ std::optional<Setting> convert(const std::string& key, const Value& value) {
                    one_of(value, Value::list({"minimal", "emoji", "ascii", "custom"}))};
   }
   if (key != "canary_pattern") return std::nullopt;
-  const std::string fault = pattern_fault(text_of(value));
-  if (!fault.empty()) throw std::runtime_error("is not a valid pattern: " + fault);
+  const std::string problem = pattern_problem(text_of(value));
+  if (!problem.empty()) throw std::runtime_error("is not a valid pattern: " + problem);
   return Setting{prefix_table, "pattern", value};
 }
 
 [[noreturn]] void refuse(const std::string& path, int line, std::string_view what) {
-  throw std::runtime_error(join(path, ":", std::to_string(line), ": ", what,
-                                ". Fix it, or rename the file to install without it. Nothing was changed."));
+  throw Refusal({path, line, text::format("{}. Fix it, or rename the file to install without it", what)});
 }
 
 }  // namespace
@@ -72,17 +72,16 @@ bool is_old_status_line(const std::string& command) {
   return !first_match(R"((?:^|/)canary-cage\.sh["']?$)", command).null();
 }
 
-std::vector<std::string> old_plugins(const Value& settings) {
+std::vector<std::string> old_plugins(const ClientSettings& settings) {
   std::vector<std::string> names;
-  for (const auto& [name, on] : settings["enabledPlugins"]) {
-    if (on.flag() && (name.starts_with("canary-guard@") || name.starts_with("context-sentinel@")))
-      names.push_back(name);
+  for (const auto& name : settings.plugins) {
+    if (name.starts_with("canary-guard@") || name.starts_with("context-sentinel@")) names.push_back(name);
   }
   return names;
 }
 
 std::vector<Setting> read_old_config(const std::string& path) try {
-  const std::string content = text::decode(os::read_file(path, os::megabyte).value_or(""));
+  const std::string content = read_text(path, os::megabyte).value_or("");
   if (text::trim(content).empty()) return {};
   const JsonDocument document(content);
   std::vector<Setting> settings;
@@ -93,12 +92,12 @@ std::vector<Setting> read_old_config(const std::string& path) try {
     try {
       const auto setting = convert(word(key), value);
       if (!setting)
-        print(join(path, ":", std::to_string(document.line({i})), ": ", key,
-                   " is no setting that canary knows; it is left out"));
+        print(text::format("{}:{}: {} is no setting that canary knows; it is left out", path,
+                           document.line({i}), key));
       if (setting && setting->key == "style") style = setting->value.text();
       if (setting && !(setting->key == "style" && style == "custom")) settings.push_back(*setting);
     } catch (const std::runtime_error& error) {
-      refuse(path, document.line({i}), join(key, " ", error.what()));
+      refuse(path, document.line({i}), text::format("{} {}", key, error.what()));
     }
   }
   // The old daemon used them only in the style "custom".
@@ -106,7 +105,7 @@ std::vector<Setting> read_old_config(const std::string& path) try {
     return style != "custom" && setting.key.ends_with("_message");
   };
   if (std::erase_if(settings, unused) > 0)
-    print(join(path, ": the custom messages are left out, since the style is ", style));
+    print(text::format("{}: the custom messages are left out, since the style is {}", path, style));
   return settings;
 } catch (const JsonError& error) {
   refuse(path, error.line, error.what());

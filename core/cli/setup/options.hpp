@@ -6,7 +6,7 @@
 
 namespace canary::cli {
 
-// Which settings file gets the hooks, in the order of claude::settings_files().
+// It says which settings file gets the hooks. The order is that of Installer::settings_files().
 enum class Scope : uint8_t { global, project, local };
 
 // Where a question has no answer, what is there stays as it is.

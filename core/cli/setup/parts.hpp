@@ -5,7 +5,7 @@
 
 namespace canary::cli {
 
-// Copies the program under `prefix`. Without one, it does so only if the program's folder will not last.
+// It copies the program under `prefix`. Without one, it does so only if the program's folder will not last.
 void plan_program(Plan& plan, std::string prefix);
 void plan_program_removed(Plan& plan, bool wanted);
 
@@ -13,7 +13,7 @@ void plan_hooks(Plan& plan, bool wanted);
 void plan_daemon(Plan& plan, bool wanted);
 void plan_lost_daemon(Plan& plan);
 void plan_status_line(Plan& plan, bool wanted, bool drop_old_bird);
-void plan_auto_compact(Plan& plan, int64_t percent);  // 0 for the client's default
+void plan_auto_compact(Plan& plan, int64_t percent);  // A percent of 0 is the client's default.
 void plan_instruction(Plan& plan, bool wanted);
 void plan_pattern(Plan& plan, const std::string& pattern);
 void plan_import(Plan& plan);

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
-#include "claude/settings.hpp"
 #include "cli/console.hpp"
+#include "clients/registry.hpp"
 #include "config/paths.hpp"
 #include "config/program.hpp"
+#include "config/stored.hpp"
 #include "config/trust.hpp"
-#include "util/stored.hpp"
 
 namespace canary::cli {
 namespace {
@@ -24,10 +24,6 @@ Value load_records(const std::string& home = paths::home()) {
   return load_stored(records_path(home), format_version)["settings"];
 }
 
-std::string settings_path(Scope scope, const std::string& project) {
-  return claude::settings_files(paths::home(), project).at(static_cast<size_t>(scope));
-}
-
 void tell_backup(const std::string& backup) {
   if (!backup.empty()) print("The old file is kept as " + backup);
 }
@@ -42,11 +38,12 @@ std::string record_damage() {
 }
 
 Plan::Plan(Scope scope)
-    : project(scope == Scope::global ? "" : os::real_path(".")),
-      settings(settings_path(scope, project)),
+    : installer(default_client().installer()),
+      project(scope == Scope::global ? "" : os::real_path(".")),
+      settings(installer.settings_files(project).at(static_cast<size_t>(scope))),
       config(project.empty() ? paths::config() : paths::project_config(project)),
-      memory((project.empty() ? paths::home() : project) + "/CLAUDE.md"),
-      rule_file(project.empty() ? "" : project + claude::own_rule_file),
+      memory(installer.instruction_places(project).usual),
+      rule_file(installer.instruction_places(project).spare),
       record(load_records()[settings.path()]),
       program(program::lasting_path()) {
   if (record.null())
@@ -54,15 +51,15 @@ Plan::Plan(Scope scope)
 }
 
 std::string Plan::command(const char* subcommand) const {
-  return text::join(text::shell_quote(program), " ", subcommand);
+  return text::format("{} {}", text::shell_quote(program), subcommand);
 }
 
 void Plan::step(const std::string& what, const std::function<void()>& change) {
   const auto texts = [&] { return std::array{settings.text(), config.text, memory.text, rule_file.text}; };
   const auto before = texts();
-  const claude::SettingsFile old = settings;
+  const SettingsFile old = settings;
   change();
-  if (settings.root() == old.root()) settings = old;  // undoing and redoing may have moved a key
+  if (settings.root() == old.root()) settings = old;  // Undoing and redoing may have moved a key.
   if (texts() != before) steps_.push_back(what);
 }
 
@@ -74,11 +71,6 @@ void Plan::first(const std::string& what, std::function<void()> action) {
 void Plan::later(const std::string& what, std::function<void()> action) {
   if (!what.empty()) steps_.push_back(what);
   later_actions_.push_back(std::move(action));
-}
-
-void Plan::undo_settings(const char* part) {
-  for (size_t i = record[part].size(); i-- > 0;) settings.unset(record[part].at(i));
-  record.remove(part);
 }
 
 bool Plan::others_have(const char* part) const {
@@ -116,14 +108,13 @@ void Plan::save_files() {
   const auto remove_if_ours = [&](const std::string& path, bool empty) {
     return empty && record["created"].has(path) && !fs::is_symlink(path) && fs::remove(path);
   };
-  const bool trusted =
-      !config.original || is_trusted(config.path, text::decode(config.original.value_or("")));
+  const bool trusted = !config.original || is_trusted(config.path, as_text(config.original.value_or("")));
   for (const TextFile* file : {&config, &memory, &rule_file}) {
     if (!file->changed() || remove_if_ours(file->path, file->text.empty())) continue;
     tell_backup(os::replace_user_file(file->path, file->original, file->text));
   }
   if (!project.empty() && config.changed() && !config.text.empty()) {
-    trusted ? trust(config.path, text::decode(config.text))
+    trusted ? trust(config.path, as_text(config.text))
             : print(config.path + " is ignored until you read it and run `canary trust`.");
   }
   if (settings.changed() && !remove_if_ours(settings.path(), settings.root().size() == 0))

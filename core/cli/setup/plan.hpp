@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "claude/settings_file.hpp"
 #include "cli/setup/options.hpp"
 #include "cli/setup/text_file.hpp"
+#include "clients/installer.hpp"
 
 namespace canary::cli {
 
@@ -13,33 +13,34 @@ class Plan {
  public:
   explicit Plan(Scope scope);
 
-  const std::string project;  // "" for all projects
-  claude::SettingsFile settings;
+  const Installer& installer;
+  const std::string project;  // It is "" for all projects.
+  SettingsFile settings;
   TextFile config;
-  TextFile memory;                 // CLAUDE.md
-  TextFile rule_file;              // where the instruction goes instead, in a project that has AGENTS.md
-  Value record;                    // by part: what undoes it
-  std::string program;             // what the client is to run
-  std::vector<std::string> notes;  // for the user, once all is done
+  TextFile memory;                 // This is CLAUDE.md.
+  TextFile rule_file;              // The instruction goes here instead in a project that has AGENTS.md.
+  Value record;                    // For each part, it has what undoes that part.
+  std::string program;             // The client is to run this.
+  std::vector<std::string> notes;  // The user is told these once all is done.
 
+  ClientSettings client_settings() const { return installer.read(settings); }
   std::string command(const char* subcommand) const;
 
-  // Runs `change`, and lists `what` if that changed a file.
+  // It runs `change`, and lists `what` if that changed a file.
   void step(const std::string& what, const std::function<void()>& change);
 
-  // For what is no edit of these files. It runs before or after they are saved, and is listed unless `what`
-  // is "".
+  // These are for what is no edit of these files. It runs before or after they are saved, and is listed
+  // unless `what` is "".
   void first(const std::string& what, std::function<void()> action);
   void later(const std::string& what, std::function<void()> action);
 
-  void undo_settings(const char* part);
-  bool others_have(const char* part) const;  // the record of another settings file
+  bool others_have(const char* part) const;  // It looks in the records of other settings files.
   bool empty() const { return steps_.empty(); }
 
-  // Shows the steps, asks, and carries them out. False if it did not.
+  // It shows the steps, asks, and carries them out. It gives false if it did not.
   bool carry_out(const SetupOptions& options);
 
-  // It is removed instead if it has the flag `leaving`.
+  // The record is removed instead if it has the flag `leaving`.
   void save_record() const;
 
  private:
@@ -50,10 +51,10 @@ class Plan {
   std::vector<std::function<void()>> later_actions_;
 };
 
-// The settings files that canary has been installed in from this Claude Code folder.
+// It gives the settings files that canary has been installed in from this Claude Code folder.
 std::vector<std::string> installed_in(const std::string& home);
 
-// What is wrong with the stored record of installs, or "".
+// It says what is wrong with the stored record of installs, or gives "".
 std::string record_damage();
 
 }  // namespace canary::cli

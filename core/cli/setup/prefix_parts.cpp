@@ -5,29 +5,29 @@
 #include "config/config.hpp"
 #include "config/paths.hpp"
 #include "config/toml.hpp"
-#include "plugins/library.hpp"
+#include "drivers/plugins.hpp"
 #include "util/json.hpp"
 
 namespace canary::cli {
 namespace {
-
-using text::join;
 
 Value current_option(const Plan& plan, const char* key) {
   Value value;
   try {
     value = get_key(plan.config, prefix_table, key);
   } catch (const std::runtime_error&) {
-    value = {};  // that is refused only when the file has to change
+    value = {};  // That is refused only when the file has to change.
   }
   return value.is_text() ? value : Config::load()["detectors"]["prefix_canary"][key];
 }
 
 void set(Plan& plan, const Setting& setting, const std::string& source) {
   if (get_key(plan.config, setting.table, setting.key) == setting.value) return;
-  plan.step(join("Set ", setting.key, " = ", to_json(setting.value), " in ", plan.config.path, source), [&] {
-    plan.record.field("config").push(set_key(plan.config, setting.table, setting.key, setting.value));
-  });
+  plan.step(
+      text::format("Set {} = {} in {}{}", setting.key, to_json(setting.value), plan.config.path, source),
+      [&] {
+        plan.record.field("config").push(set_key(plan.config, setting.table, setting.key, setting.value));
+      });
 }
 
 }  // namespace
@@ -41,10 +41,7 @@ std::string current_pattern(const Plan& plan) {
 std::string current_instruction(const Plan& plan) {
   const Value options = Value::table(
       {{"pattern", current_pattern(plan)}, {"instruction", current_option(plan, "instruction")}});
-  Value state;
-  return call_plugin(load_plugin(find_plugin("prefix_canary", "")).entry->prepare, {.options = &options},
-                     state)["instruction"]
-      .text();
+  return prepare_detector("prefix_canary", options)["instruction"].text();
 }
 
 void plan_pattern(Plan& plan, const std::string& pattern) {

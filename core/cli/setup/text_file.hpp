@@ -1,7 +1,9 @@
 // A text file of the user's, changed in memory.
 #pragma once
 
+#include "model/problem.hpp"
 #include "os/files.hpp"
+#include "util/encoding.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
@@ -15,14 +17,13 @@ struct TextFile {
 
   bool changed() const { return text != original.value_or(""); }
 
-  // `lines` with this file's line ends. Throws if they cannot go into it.
+  // It gives `lines` with this file's line ends. It throws if they cannot go into it.
   std::string fitted(std::string_view lines) const {
-    if (text::is_utf16(text))
-      throw std::runtime_error(path + ":1: the file is UTF-16; save it as UTF-8. Nothing was changed.");
+    if (is_utf16(text)) throw Refusal({path, 1, "the file is UTF-16; save it as UTF-8"});
     return text::replace(lines, "\n", text::contains(text, "\r\n") ? "\r\n" : "\n");
   }
 
-  // What sets a new paragraph off from the end of the file.
+  // It gives what sets a new paragraph off from the end of the file.
   std::string gap() const { return text.empty() ? "" : text.ends_with('\n') ? "\n" : "\n\n"; }
 };
 

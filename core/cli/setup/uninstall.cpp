@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "claude/settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon.hpp"
@@ -13,7 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What canary made. The user's own config, plugins and languages are not among it.
+bool is_installed_elsewhere(const Plan& plan) {
+  const auto is_other = [&](const std::string& path) {
+    return path != plan.settings.path() && os::file_info(path);
+  };
+  return std::ranges::any_of(installed_in(paths::home()), is_other);
+}
+
+// It deletes what canary made. The user's own config, plugins and languages are not among it.
 void purge() {
   const bool still_installed = !installed_in(paths::home()).empty();
   for (const auto& path : os::list_folder(paths::data())) {
@@ -40,11 +46,18 @@ int uninstall(const SetupOptions& options) {
   plan_instruction(plan, false);
   plan_config_undone(plan);
   plan_daemon(plan, false);
-  if (daemon_pid() && (options.purge || (plan.project.empty() && !has_autostart()))) {
+  // All projects share the data, so leaving one project must not take it from the others.
+  const bool purging = options.purge && (plan.project.empty() || !is_installed_elsewhere(plan));
+  if (daemon_pid() && (purging || (plan.project.empty() && !has_autostart()))) {
     plan.later("Stop the running daemon", [] { stop_daemon(); });
   }
-  if (options.purge)
-    plan.later("Delete the token, and the state, logs, pins and handoffs in " + paths::data(), purge);
+  if (purging) {
+    plan.later(
+        "Delete the token, and the state, logs, pins and handoffs of all projects, in " + paths::data(),
+        purge);
+  } else if (options.purge) {
+    plan.notes.emplace_back("The token, pins and handoffs stay, since your other installs share them.");
+  }
   plan_program_removed(plan, options.purge);
   plan.record.field("leaving") = true;
 
@@ -54,10 +67,10 @@ int uninstall(const SetupOptions& options) {
   } else {
     print("canary will:");
     if (!plan.carry_out(options)) return options.dry_run ? 0 : 1;
-    print("Done. The backups stay.");
+    print("Done. Any backups stay.");
   }
   for (const auto& note : plan.notes) print(note);
-  if (claude::has_canary_plugin(plan.settings.root()))
+  if (plan.client_settings().has_canary_plugin)
     print("The Claude Code plugin still runs canary; remove it with /plugin uninstall canary.");
   for (const auto& path : installed_in(paths::home())) {
     if (path == plan.settings.path() || !os::file_info(path)) continue;
@@ -65,7 +78,7 @@ int uninstall(const SetupOptions& options) {
     print("It is still in " + path +
           (path == paths::home() + "/settings.json"
                ? "; `canary uninstall` takes it out."
-               : text::join("; run `canary uninstall ", flag, "` in that project.")));
+               : text::format("; run `canary uninstall {}` in that project.", flag)));
   }
   return 0;
 }

@@ -8,33 +8,25 @@
 namespace canary::cli {
 namespace {
 
-using text::join;
-
 struct Part {
   std::string text;
-  const char* colour;  // an SGR code
-  int need;            // the least needed part goes first when the line is too long
+  const char* colour;  // This is an SGR code.
+  int need;            // If the line is too long, the least needed part goes first.
 };
 
-size_t width(std::string_view line) {
-  size_t columns = 0;
-  while (!line.empty()) columns += text::width(text::take(line));
-  return columns;
-}
-
-std::vector<Part> cage(const std::string& health, size_t frame) {
-  if (health == "broken") {
+std::vector<Part> cage(Health health, size_t frame) {
+  if (health == Health::broken) {
     const bool lit = frame % 2 == 0;
     return {{"💀", "31", 0}, {"(| x_x |)", "31", 2}, {"broken", "1;31", 4}, {lit ? "⚠" : " ", "1;33", 1}};
   }
-  if (health != "ok") return {{"·", "2", 0}, {"(| 🐤  |)", "2", 2}, {"idle", "2", 4}};
+  if (health != Health::ok) return {{"·", "2", 0}, {"(| 🐤  |)", "2", 2}, {"idle", "2", 4}};
   constexpr std::array hops{"(| 🐤  |)", "(|  🐤 |)", "(| 🐤  |)", "(|🐤   |)"};
   return {
       {frame % 2 == 0 ? "♪" : "♫", "33", 0}, {hops.at(frame % hops.size()), "33", 2}, {"singing", "33", 4}};
 }
 
 Part gauge(const Bird& bird) {
-  const std::string figure = join(bird.guessed ? "~" : "", std::to_string(bird.percent), "%");
+  const std::string figure = text::format("{}{}%", bird.guessed ? "~" : "", bird.percent);
   if (bird.level == "red") return {"🔴 " + figure, "1;31", 3};
   if (bird.level == "orange") return {"🟠 " + figure, "38;5;208", 3};
   return bird.level == "yellow" ? Part{"🟡 " + figure, "33", 3} : Part{"🟢 " + figure, "2", 3};
@@ -43,8 +35,8 @@ Part gauge(const Bird& bird) {
 std::string line_of(const std::vector<Part>& parts, bool colour) {
   std::string line;
   for (const Part& part : parts) {
-    line += join(line.empty() ? "" : " ",
-                 colour ? join("\033[", part.colour, "m", part.text, "\033[0m") : part.text);
+    line += text::format("{}{}", line.empty() ? "" : " ",
+                         colour ? text::format("\033[{}m{}\033[0m", part.colour, part.text) : part.text);
   }
   return line;
 }
@@ -60,7 +52,7 @@ std::string draw(const Bird& bird) {
   const std::string given = os::variable("COLUMNS");
   size_t columns = 0;
   std::from_chars(given.data(), given.data() + given.size(), columns);
-  while (columns > 0 && parts.size() > 1 && width(line_of(parts, false)) > columns) {
+  while (columns > 0 && parts.size() > 1 && text::width(line_of(parts, false)) > columns) {
     parts.erase(std::ranges::min_element(parts, {}, &Part::need));
   }
   return line_of(parts, os::variable("NO_COLOR").empty());

@@ -1,14 +1,13 @@
 // The caged bird, as one line of text.
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "model/finding.hpp"
 
 namespace canary::cli {
 
 struct Bird {
-  std::string health = "idle";
-  int64_t percent = -1;  // of the context; negative if unknown
+  Health health = Health::idle;
+  int64_t percent = -1;  // It tells how full the context is, and is negative if that is unknown.
   std::string level = "green";
   bool guessed = false;
 };

@@ -142,6 +142,8 @@ class Plugin {
   // Declares an option that is a list of texts, and returns its value.
   Option<View> option(std::string_view key, std::initializer_list<std::string_view> fallback,
                       std::string_view help) const {
+    // The default is needed only for the description, and a plugin is made anew for every event.
+    if (call->options != nullptr) return {key, {}};
     return option(key, list(fallback), help, {.items = table({{"type", "text"}})});
   }
 

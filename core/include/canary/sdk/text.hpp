@@ -43,6 +43,9 @@ inline void put(std::string& text, char32_t code) {
 
 // Returns the text without white space at either end. In common cases it agrees with JavaScript's trim().
 inline std::string_view trim(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+
   constexpr std::array<std::string_view, 9> spaces{" ",  "\n",     "\r",     "\t",    "\f",
                                                    "\v", "\u00A0", "\u3000", "\uFEFF"};
   size_t before = 0;
@@ -134,6 +137,7 @@ inline std::string_view head(std::string_view text, size_t limit) {
 // request often ends in its point, and a reply in its fault. Below a limit of 20, only the start stays.
 inline std::string clip(std::string_view text, size_t limit) {
   constexpr std::string_view gap = " […] ";
+  if (text.size() <= limit) return std::string(text);
   const size_t units = length(text);
   if (units <= limit || limit < 20) return std::string(head(text, limit));
   const size_t half = (limit - length(gap) - 1) / 2;

@@ -108,10 +108,11 @@ class Call : public View {
 class Event : public Call {
  public:
   // Wraps a table that has the keys of an event.
-  explicit Event(View event) : Call(event) {}
+  explicit Event(View event)
+      : Call(event), kind_(detail::read_enum(get("kind"), detail::kind_names, Kind::unknown)) {}
 
   // Returns the kind of the event.
-  Kind kind() const { return detail::read_enum(get("kind"), detail::kind_names, Kind::unknown); }
+  Kind kind() const { return kind_; }
   // Returns the id of the subagent, or "" in the main conversation.
   std::string_view agent() const { return get("agent").text(); }
   // Returns the time in milliseconds since 1970, if it is known.
@@ -171,6 +172,9 @@ class Event : public Call {
   std::string_view detector() const { return get("detector").text(); }
   // Returns the new health of that detector.
   Health health() const { return detail::read_enum(get("health"), detail::health_names, Health::idle); }
+
+ private:
+  Kind kind_;
 };
 
 // A Session holds the facts about the session at the time of the call.

@@ -1,8 +1,0 @@
-#pragma once
-
-namespace canary::cli {
-
-// Deletes the state and the handoffs that are past `keep_days` or `keep_megabytes`. It never throws.
-void prune() noexcept;
-
-}  // namespace canary::cli

@@ -1,0 +1,51 @@
+#include "clients/claude/chain.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace canary::claude {
+namespace {
+
+// Memory is bounded: the oldest lines are forgotten a batch at a time.
+constexpr size_t batch_size = 64;
+constexpr size_t batches = 8;
+
+}  // namespace
+
+bool Chain::remembers(int64_t uuid) const {
+  return uuid != 0 && std::ranges::find(recent_, uuid) != recent_.end();
+}
+
+Chain::Fit Chain::add(const Link& link) {
+  if (link.uuid == 0) return Fit::next;
+  const bool follows_last = !recent_.empty() && recent_.back() == link.parent;
+  const bool known_parent = follows_last || remembers(link.parent);
+  // Times also go backwards, so age decides only for a line with no link to what is remembered.
+  const bool old = link.time != 0 && (link.time < horizon_ || (link.time == horizon_ && repeating_));
+  repeating_ = remembers(link.uuid) || (old && !known_parent);
+  if (repeating_) return Fit::repeat;
+
+  if (recent_.size() % batch_size == 0 || times_.empty()) times_.push_back(0);
+  times_.back() = std::max(times_.back(), link.time);
+  recent_.push_back(link.uuid);
+  if (times_.size() > batches && recent_.size() > batch_size) {
+    horizon_ = times_.front();
+    times_.erase(times_.begin());
+    recent_.erase(recent_.begin(), recent_.begin() + batch_size);
+  }
+  return known_parent && !follows_last ? Fit::branch : Fit::next;
+}
+
+Value Chain::Numbers::save() const {
+  std::string text;
+  for (const int64_t number : *this) text += std::to_string(number) + ' ';
+  return text;
+}
+
+void Chain::Numbers::load(const Value& stored) {
+  std::string_view text = stored.text();
+  for (size_t space = 0; (space = text.find(' ')) != std::string_view::npos; text.remove_prefix(space + 1))
+    std::from_chars(text.data(), text.data() + space, emplace_back());
+}
+
+}  // namespace canary::claude

@@ -1,0 +1,10 @@
+// Claude Code.
+#pragma once
+
+#include "clients/client.hpp"
+
+namespace canary::claude {
+
+const Client& client();
+
+}  // namespace canary::claude

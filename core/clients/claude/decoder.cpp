@@ -1,0 +1,196 @@
+#include "clients/claude/decoder.hpp"
+
+#include <map>
+
+#include "clients/claude/chain.hpp"
+#include "clients/claude/message.hpp"
+#include "util/fields.hpp"
+#include "util/json_node.hpp"
+#include "util/strings.hpp"
+
+namespace canary::claude {
+namespace {
+
+using Records = std::vector<Record>;
+
+// Old clients write all subagents into the main transcript, with nothing to tell them apart.
+constexpr std::string_view unnamed_agent = "sidechain";
+
+// These are the keys of a line that canary uses. The line's type may come last, so they are all read first.
+struct Entry {
+  std::string_view type;
+  std::string_view subtype;
+  Chain::Link link;
+  std::string_view agent_id;
+  std::string_view cwd;
+  std::string_view requested_model;
+  std::string origin;
+  std::string trigger;
+  std::optional<Message> message;
+  Value attachment;
+  bool sidechain = false;
+  bool headless = false;
+  bool meta = false;
+  bool summary = false;
+  bool api_error = false;
+  bool aborted = false;
+};
+
+int64_t print_of(std::string_view uuid) {
+  return uuid.empty() ? 0 : text::fingerprint(uuid);
+}
+
+// Most attachments are large and of no use here. Their type comes first.
+Value read_attachment(JsonNode json) {
+  Value attachment;
+  bool wanted = true;
+  json.each_member([&](std::string_view key, JsonNode member) {
+    if (!wanted) return;
+    const Value& value = attachment.add(key, member.value());
+    wanted = key != "type" || value.is("instructions") || value.is("hook_additional_context") ||
+             value.is("queued_command");
+  });
+  return attachment;
+}
+
+// The views last until the next line is read.
+void read_entry(JsonNode json, Entry& entry) {
+  json.each_member([&](std::string_view key, JsonNode member) {
+    if (key == "type") entry.type = member.text_as_written();
+    if (key == "subtype") entry.subtype = member.text();
+    if (key == "uuid") entry.link.uuid = print_of(member.text_as_written());
+    if (key == "parentUuid") entry.link.parent = print_of(member.text_as_written());
+    if (key == "timestamp") entry.link.time = text::parse_time(member.text_as_written());
+    if (key == "agentId") entry.agent_id = member.text();
+    if (key == "cwd") entry.cwd = member.text();
+    if (key == "requestedModel") entry.requested_model = member.text();
+    if (key == "origin") entry.origin = member.value()["kind"].text();
+    if (key == "compactMetadata") entry.trigger = member.value()["trigger"].text();
+    if (key == "message" && member.is_table()) entry.message = read_message(member);
+    if (key == "attachment") entry.attachment = read_attachment(member);
+    if (key == "isSidechain") entry.sidechain = member.flag();
+    if (key == "entrypoint") entry.headless = member.text_as_written().starts_with("sdk");
+    if (key == "isMeta") entry.meta = member.flag();
+    if (key == "isCompactSummary") entry.summary = member.flag();
+    if (key == "isApiErrorMessage") entry.api_error = member.flag();
+    if (key == "isAbortedMidStream") entry.aborted = member.flag();
+  });
+}
+
+bool is_interruption(std::string_view block) {
+  return text::trim(block).starts_with("[Request interrupted by user");
+}
+
+// The client mixes its own blocks with what the person typed.
+std::optional<Prompt> find_prompt(const std::vector<std::string>& blocks, std::string_view origin,
+                                  bool has_image) {
+  std::optional<Prompt> notification;
+  std::string typed;
+  for (const auto& block : blocks) {
+    const auto text = text::trim(block);
+    if (text.starts_with("<task-notification")) notification = Prompt{std::string(text), Origin::machine};
+    if (!text.empty() && !is_client_text(text) && !is_interruption(text))
+      typed.append(typed.empty() ? "" : "\n").append(text);
+  }
+  if (typed.empty() && !has_image) return notification;
+  return Prompt{typed, origin.empty() || origin == "human" ? Origin::person : Origin::machine};
+}
+
+void add_assistant(const Entry& entry, ModelOutput&& output, Records& records) {
+  if (entry.api_error) records.emplace_back(ApiError{});
+  if (entry.api_error || output.model == "<synthetic>") return;
+  if (!entry.requested_model.empty()) output.model = entry.requested_model;
+  output.interrupted = entry.aborted;
+  // Each of these lines may be from another subagent than the line before.
+  if (entry.sidechain && entry.agent_id.empty()) records.emplace_back(Rewind{});
+  records.emplace_back(std::move(output));
+}
+
+void add_user(const Entry& entry, Message& message, bool branches, Records& records) {
+  const auto& blocks = message.content.texts;
+  const std::string first = blocks.empty() ? "" : blocks.front();
+  if (!message.results.empty()) {
+    for (ToolResult& result : message.results) records.emplace_back(std::move(result));
+  } else if (entry.summary) {
+    records.emplace_back(Summary{first});
+  } else {
+    records.emplace_back(UserTurn{.from_client = entry.meta,
+                                  .interrupts = std::ranges::any_of(blocks, is_interruption),
+                                  .sends_back = entry.meta && first.starts_with("Stop hook")});
+    if (branches) records.emplace_back(Rewind{});
+    if (auto prompt = find_prompt(blocks, entry.origin, message.has_image); prompt && !entry.meta)
+      records.emplace_back(std::move(*prompt));
+  }
+}
+
+void add_attachment(const Value& attachment, Records& records) {
+  const Value& type = attachment["type"];
+  if (type.is("instructions")) {
+    for (const auto& [_, file] : attachment["files"]) {
+      const auto path = file["path"].is_text() ? std::optional(file["path"].text()) : std::nullopt;
+      records.emplace_back(Instructions{content_text(file.is_text() ? file : file["content"]), "file", path});
+    }
+  } else if (type.is("hook_additional_context")) {
+    const Value& content = attachment["content"];
+    if (content.is_text()) records.emplace_back(Instructions{content.text(), "hook"});
+    for (const auto& [_, text] : content) records.emplace_back(Instructions{text.text(), "hook"});
+  } else if (type.is("queued_command")) {
+    const auto prompt =
+        find_prompt({content_text(attachment["prompt"])}, attachment["origin"]["kind"].text(), false);
+    if (prompt) records.emplace_back(Prompt{prompt->text, prompt->origin, true});
+  }
+}
+
+Records records_of(Entry& entry, bool branches) {
+  Records records;
+  if (entry.type == "assistant" && entry.message) {
+    add_assistant(entry, std::move(entry.message->content), records);
+  } else if (entry.type == "user" && entry.message) {
+    add_user(entry, *entry.message, branches, records);
+  } else if (entry.type == "attachment") {
+    add_attachment(entry.attachment, records);
+  } else if (entry.type == "system" && entry.subtype == "compact_boundary") {
+    records.emplace_back(CompactionMark{entry.trigger});
+  } else if (entry.type == "system" && entry.subtype == "turn_duration") {
+    records.emplace_back(TurnEnd{});
+  }
+  return records;
+}
+
+class TranscriptDecoder : public Decoder {
+ public:
+  TranscriptDecoder(const std::string& agent, const Value& saved) : agent_(agent) {
+    load_into(chains_[agent], saved);
+  }
+
+  std::optional<Line> decode(std::string_view text) override {
+    thread_local JsonReader reader;  // It keeps its memory from one file to the next.
+    std::optional<Entry> read;
+    const auto visit = [&](JsonNode json) { read_entry(json, read.emplace()); };
+    if (!text::trim(text).starts_with('{') || !reader.read(text, visit) || !read) return std::nullopt;
+    Entry& entry = *read;
+
+    Line line;
+    if (entry.sidechain) line.agent = entry.agent_id.empty() ? unnamed_agent : entry.agent_id;
+    line.cwd = entry.cwd;
+    line.time = unless_zero(entry.link.time);
+    line.headless = entry.headless;
+    const Chain::Fit fit = chains_[line.agent].add(entry.link);
+    if (fit != Chain::Fit::repeat) line.records = records_of(entry, fit == Chain::Fit::branch);
+    return line;
+  }
+
+  Value save() const override { return to_value(chains_.at(agent_)); }
+
+ private:
+  std::string agent_;
+  std::map<std::string, Chain> chains_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> make_decoder(const std::string& agent, const Value& saved) {
+  return std::make_unique<TranscriptDecoder>(agent, saved);
+}
+
+}  // namespace canary::claude

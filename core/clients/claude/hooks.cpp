@@ -1,0 +1,154 @@
+#include "clients/claude/hooks.hpp"
+
+#include "clients/claude/message.hpp"
+#include "clients/claude/tools.hpp"
+#include "model/id.hpp"
+#include "os/system.hpp"
+#include "util/json.hpp"
+
+namespace canary::claude {
+namespace {
+
+// Beyond this, the client swaps a hook's text for a preview.
+constexpr size_t text_limit = 10'000;
+
+// Other tools read Claude Code's settings, and run its hooks with payloads of their own.
+bool is_foreign(const Value& payload) {
+  if (!is_id(payload["session_id"].text()) || !payload["transcript_path"].is_text()) return true;
+  // The client vouches for its own, so that a key which it may add one day does not silence canary.
+  if (payload["session_id"].is(current_session())) return false;
+  constexpr std::array foreign_keys{"conversation_id", "cursor_version", "turn_id", "timestamp",
+                                    "hookEventName"};
+  return text::contains(payload["transcript_path"].text(), "/rollout-") ||
+         std::ranges::any_of(foreign_keys, [&](const char* key) { return !payload[key].null(); });
+}
+
+ToolCall read_call(const Value& json) {
+  ToolCall call = describe_call(json["tool_name"].text(), json["tool_input"]);
+  call.id = json["tool_use_id"].text();
+  return call;
+}
+
+AfterTools read_batch(const Value& calls) {
+  AfterTools batch;
+  for (const auto& [_, call] : calls) {
+    const Value& response = call["tool_response"];
+    batch.calls.push_back(
+        {read_call(call), response.is_table() ? to_json(response) : content_text(response)});
+  }
+  return batch;
+}
+
+// canary's own commands are no request, and a block must not keep the user from them.
+BeforePrompt read_prompt(const std::string& typed) {
+  const auto prompt = text::trim(typed);
+  return {typed, is_client_text(prompt) || prompt.starts_with("/canary:") ? Origin::machine : Origin::person};
+}
+
+std::optional<Event> read_moment(const std::string& name, const Value& payload) {
+  if (name == "SessionStart") return Event{SessionStart{payload["source"].text()}};
+  if (name == "UserPromptSubmit") return Event{read_prompt(payload["prompt"].text())};
+  if (name == "PreToolUse") return Event{BeforeTool{read_call(payload)}};
+  if (name == "PostToolBatch") return Event{read_batch(payload["tool_calls"])};
+  if (name == "PreCompact") return Event{BeforeCompact{payload["trigger"].text()}};
+  if (name == "SessionEnd") return Event{SessionEnd{payload["reason"].text()}};
+  return std::nullopt;
+}
+
+std::optional<Stop> read_stop(const std::string& name, const Value& payload) {
+  const bool in_subagent = !payload["agent_id"].text().empty();
+  // The agent that writes a compaction's summary has no type, and its reply is none to judge.
+  const bool ends_turn =
+      in_subagent ? name == "SubagentStop" && !payload["agent_type"].text().empty() : name == "Stop";
+  if (!ends_turn) return std::nullopt;
+  const Value& block = payload["last_assistant_message"];
+  return Stop{block.is_text() ? std::optional(block.text()) : std::nullopt,
+              payload["stop_hook_active"].flag()};
+}
+
+std::optional<std::string> read_pin(const BeforePrompt* prompt) {
+  constexpr std::string_view command = "/canary:pin";
+  const auto typed = prompt != nullptr ? text::trim(prompt->text) : "";
+  if (typed.substr(0, typed.find_first_of(" \n")) != command) return std::nullopt;
+  return std::string(text::trim(typed.substr(command.size())));
+}
+
+Abilities abilities_of(const HookRequest& request) {
+  const auto* prompt = request.as<BeforePrompt>();
+  const bool before_tool = request.as<BeforeTool>() != nullptr;
+  Abilities can;
+  can.tell_model = prompt != nullptr || before_tool || request.as<SessionStart>() != nullptr ||
+                   request.as<AfterTools>() != nullptr;
+  can.tell_model_when_refusing = before_tool;
+  can.tell_terminal = can.tell_model || request.stop;
+  can.tell_user = can.tell_terminal && request.agent.empty();
+  can.guide_summary = request.as<BeforeCompact>() != nullptr;
+  if (before_tool) can.refusal = Action::deny;
+  // Blocking a background task's prompt would lose its result.
+  if (prompt != nullptr && prompt->origin == Origin::person) can.refusal = Action::block;
+  can.text_limit = text_limit;
+  return can;
+}
+
+}  // namespace
+
+std::string current_session() {
+  return os::variable("CLAUDE_CODE_SESSION_ID");
+}
+
+std::optional<HookRequest> read_hook(const Value& payload) {
+  if (is_foreign(payload)) return std::nullopt;
+  const std::string& name = payload["hook_event_name"].text();
+  const bool switches_model = name == "PostModelSwitch";
+
+  HookRequest request;
+  request.event_name = name;
+  request.session_id = payload["session_id"].text();
+  request.agent = payload["agent_id"].text();
+  request.transcript = payload["transcript_path"].text();
+  request.cwd = payload["cwd"].text();
+  request.turn_id = payload["prompt_id"].text();
+  request.model = payload[switches_model ? "to_model" : "model"].text();
+  request.context_size =
+      std::min<int64_t>(payload["context_window"]["context_window_size"].integer(), INT32_MAX);
+  request.headless = os::variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk");
+  request.moment = read_moment(name, payload);
+  request.stop = read_stop(name, payload);
+  request.compacted = name == "PostCompact" || (name == "SessionStart" && payload["source"].is("compact"));
+  request.pin = read_pin(request.as<BeforePrompt>());
+  request.can = abilities_of(request);
+  if (!request.moment && !request.stop && !request.compacted && !switches_model) return std::nullopt;
+
+  // A subagent's payload names its parent's transcript.
+  if (!request.agent.empty()) {
+    if (!is_id(request.agent)) return std::nullopt;
+    const auto folder = request.transcript.substr(0, request.transcript.rfind(".jsonl"));
+    request.transcript = text::format("{}/subagents/agent-{}.jsonl", folder, request.agent);
+  }
+  return request;
+}
+
+// With nothing to say it prints nothing, since even "allow" has effects.
+std::string write_answer(const HookRequest& request, const Answer& answer) {
+  // Whatever is printed here goes into the summary prompt, even if it is JSON.
+  if (request.can.guide_summary) return answer.model.empty() ? "" : answer.model + "\n";
+
+  Value out;
+  const auto specific = [&](const char* key, const std::string& text) {
+    out.field("hookSpecificOutput").field("hookEventName") = request.event_name;
+    out.field("hookSpecificOutput").add(key, text);
+  };
+  if (!answer.user.empty()) out.add("systemMessage", answer.user);
+  if (!answer.terminal.empty()) out.add("terminalSequence", answer.terminal);
+  if (!answer.model.empty()) specific("additionalContext", answer.model);
+  if (!answer.refusal.empty() && request.can.refusal == Action::deny) {
+    specific("permissionDecision", "deny");
+    specific("permissionDecisionReason", answer.refusal);
+  } else if (!answer.refusal.empty()) {
+    out.add("decision", "block");
+    out.add("reason", answer.refusal);
+  }
+  return out.null() ? "" : to_json(out) + "\n";
+}
+
+}  // namespace canary::claude

@@ -1,0 +1,13 @@
+// What Claude Code hands to a hook or to the status line, and what it takes back.
+#pragma once
+
+#include "clients/client.hpp"
+
+namespace canary::claude {
+
+std::optional<HookRequest> read_hook(const Value& payload);
+std::string write_answer(const HookRequest& request, const Answer& answer);
+StatusRequest read_status(const Value& payload);
+std::string current_session();
+
+}  // namespace canary::claude

@@ -1,0 +1,90 @@
+#include "clients/claude/settings.hpp"
+
+#include <algorithm>
+
+#include "config/paths.hpp"
+#include "config/read_text.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "util/json.hpp"
+#include "util/strings.hpp"
+
+namespace canary::claude {
+namespace {
+
+// These files are the client's, and it is for the client to complain of them.
+std::string text_if_readable(const std::string& path) {
+  try {
+    return read_text(path, 16 * os::megabyte).value_or("");
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+bool holds_agents_file(const std::string& folder, int depth) {
+  if (os::file_info(folder + "/AGENTS.md") || os::file_info(folder + "/.claude/AGENTS.md")) return true;
+  return depth > 0 && std::ranges::any_of(os::list_folder(folder), [&](const std::string& path) {
+           const std::string name = os::name_of(path);
+           return !name.starts_with('.') && name != "node_modules" && holds_agents_file(path, depth - 1);
+         });
+}
+
+}  // namespace
+
+std::vector<std::string> settings_files(const std::string& project) {
+  std::vector<std::string> files{paths::home() + "/settings.json"};
+  if (!project.empty()) {
+    files.push_back(project + "/.claude/settings.json");
+    files.push_back(project + "/.claude/settings.local.json");
+  }
+  return files;
+}
+
+Value read_settings(const std::string& file) {
+  return parse_json(text_if_readable(file)).value_or(Value());
+}
+
+Value effective_settings(const std::string& project) {
+  Value merged;
+  for (const auto& file : settings_files(project)) {
+    for (const auto& [key, value] : read_settings(file)) {
+      if (key == "env" || key == "enabledPlugins") {
+        for (const auto& [name, member] : value) merged.field(key).field(name) = member;
+      } else if (key == "hooks") {
+        for (const auto& [event, groups] : value) {
+          for (const auto& [_, group] : groups) merged.field(key).field(event).push(group);
+        }
+      } else {
+        merged.field(key) = value;
+      }
+    }
+  }
+  return merged;
+}
+
+bool has_agents_file(const std::string& project) {
+  for (std::string folder = project; folder.size() > 1; folder = os::parent_of(folder)) {
+    if (holds_agents_file(folder, 0)) return true;
+  }
+  return holds_agents_file(project, 4);
+}
+
+std::vector<Instructions> instruction_files(const std::string& project, int64_t started) {
+  if (!os::variable("CLAUDE_CODE_DISABLE_CLAUDE_MDS").empty()) return {};
+  std::vector<std::string> candidates{paths::home() + "/CLAUDE.md"};
+  for (std::string folder = project; folder.size() > 1 && folder.starts_with('/');
+       folder = os::parent_of(folder)) {
+    for (const char* name : {"/CLAUDE.md", "/CLAUDE.local.md", "/.claude/CLAUDE.md", own_rule_file}) {
+      if (folder + name != candidates.front()) candidates.push_back(folder + name);
+    }
+  }
+  std::vector<Instructions> files;
+  for (const auto& path : candidates) {
+    const auto info = os::file_info(path);
+    if (!info || (started != 0 && info->modified > started)) continue;
+    files.push_back({std::string(text::trim(text_if_readable(path))), "file", path});
+  }
+  return files;
+}
+
+}  // namespace canary::claude

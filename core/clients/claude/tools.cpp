@@ -1,0 +1,102 @@
+#include "clients/claude/tools.hpp"
+
+#include <filesystem>
+
+#include "util/strings.hpp"
+
+namespace canary::claude {
+namespace {
+
+struct Tool {
+  std::string_view name;
+  ToolAction action;
+  std::string_view target;  // This key of its input holds the target.
+};
+
+constexpr auto tools = std::to_array<Tool>({{"Bash", ToolAction::command, "command"},
+                                            {"PowerShell", ToolAction::command, "command"},
+                                            {"Monitor", ToolAction::command, "command"},
+                                            {"Read", ToolAction::read, "file_path"},
+                                            {"Grep", ToolAction::read, "path"},
+                                            {"Write", ToolAction::write, "file_path"},
+                                            {"Edit", ToolAction::write, "file_path"},
+                                            {"MultiEdit", ToolAction::write, "file_path"},
+                                            {"NotebookEdit", ToolAction::write, "notebook_path"},
+                                            {"WebFetch", ToolAction::fetch, "url"},
+                                            {"WebSearch", ToolAction::fetch, "query"},
+                                            {"ReadMcpResourceTool", ToolAction::mcp, "uri"}});
+
+bool uses_network(std::string_view command) {
+  constexpr auto programs = std::to_array<std::string_view>(
+      {"curl", "wget", "gh", "ssh", "scp", "sftp", "nc", "ncat", "lynx", "w3m", "dig"});
+  for (size_t start = 0, end = 0; start < command.size(); start = end + 1) {
+    end = std::min(command.find_first_of(" \t\n;|&(`'\"", start), command.size());
+    std::string_view word = command.substr(start, end - start);
+    if (const size_t folder = word.rfind("bin/"); folder != std::string_view::npos)
+      word.remove_prefix(folder + 4);
+    if (std::ranges::find(programs, word) != programs.end()) return true;
+  }
+  return false;
+}
+
+std::string written_by(const Value& input) {
+  std::string written = input["content"].text() + input["new_string"].text() + input["new_source"].text();
+  for (const auto& [_, edit] : input["edits"])
+    written.append(written.empty() ? "" : "\n").append(edit["new_string"].text());
+  return written;
+}
+
+decltype(ToolCall::todo_change) todo_change(const std::string& tool, const Value& input) {
+  const Value& subject = input["subject"];
+  if (tool == "TaskCreate") return AddTodo{subject.text()};
+  if (tool == "TaskUpdate") {
+    return EditTodo{input["taskId"].text(), subject.is_text() ? std::optional(subject.text()) : std::nullopt,
+                    input["status"].is("completed") || input["status"].is("deleted")};
+  }
+  if (tool != "TodoWrite") return {};
+  SetTodos todos;
+  for (const auto& [_, todo] : input["todos"]) {
+    if (!todo["status"].is("completed")) todos.open.push_back(todo["content"].text());
+  }
+  return todos;
+}
+
+}  // namespace
+
+ToolCall describe_call(std::string tool, Value input) {
+  ToolCall call;
+  auto& [name, action, target, network] = call.use;
+  name = std::move(tool);
+  if (const auto known = std::ranges::find(tools, name, &Tool::name); known != tools.end()) {
+    action = known->action;
+    target = input[known->target].text();
+  } else if (name.starts_with("mcp__")) {
+    action = ToolAction::mcp;
+  }
+  if ((action == ToolAction::read || action == ToolAction::write) && text::contains(target, "/."))
+    target = std::filesystem::path(target).lexically_normal();
+  network = action == ToolAction::fetch || action == ToolAction::mcp ||
+            (action == ToolAction::command && uses_network(target));
+  if (action == ToolAction::write) call.written = written_by(input);
+  call.todo_change = todo_change(name, input);
+  call.input = std::move(input);
+  return call;
+}
+
+void describe_result(ToolResult& result) {
+  // The client writes these when the user refuses a call, or when its batch is cancelled.
+  constexpr auto refusals = std::to_array<std::string_view>(
+      {"The user doesn't want to", "User rejected", "[Request interrupted by user",
+       "Sibling tool call errored", "Cancelled: parallel tool call", "Permission to use "});
+  const std::string_view start = std::string_view(result.text).substr(0, 80);
+  result.refused = result.error && std::ranges::any_of(refusals, [&](std::string_view sign) {
+                     return text::contains(start, sign);
+                   });
+
+  // TaskCreate answers "Task #3 created successfully".
+  constexpr std::string_view task = "Task #";
+  if (start.starts_with(task))
+    result.new_todo_id = start.substr(task.size(), start.find(' ', task.size()) - task.size());
+}
+
+}  // namespace canary::claude

@@ -1,0 +1,134 @@
+// A client is an agent program, such as Claude Code. This interface translates between its formats and
+// canary's types. It decides nothing: that is left to core/session, which is the same for every client.
+#pragma once
+
+#include "model/facts.hpp"
+#include "model/record.hpp"
+
+namespace canary {
+
+class Installer;
+
+// The model's turn is over. The reply may not be in the transcript yet.
+struct Stop {
+  std::optional<std::string> last_block;  // A client that cannot be trusted with the reply gives none.
+  bool sent_back = false;                 // Another Stop hook asked for this reply.
+};
+
+// What the answer to a hook can do.
+struct Abilities {
+  bool tell_user = false;
+  bool tell_model = false;  // This must not make the model run again.
+  bool tell_model_when_refusing = false;
+  bool tell_terminal = false;
+  bool guide_summary = false;  // Text for the model goes into the prompt that writes a compaction's summary.
+  std::optional<Action> refusal;  // A finding with this action refuses the prompt or the call.
+  size_t text_limit = 0;
+};
+
+// One run of a hook.
+struct HookRequest {
+  std::string event_name;  // This is the client's own name for the hook.
+  std::string session_id;
+  std::string agent;       // It is "" outside a subagent.
+  std::string transcript;  // This is the agent's own file.
+  std::string cwd;
+  std::string turn_id;  // It is "" if the client has none.
+  std::string model;
+  int64_t context_size = 0;
+  bool headless = false;  // A program reads the replies, and not a person.
+
+  std::optional<Event> moment;
+  std::optional<Stop> stop;
+  bool compacted = false;          // A compaction has just ended.
+  std::optional<std::string> pin;  // The person has typed canary's pin command with these words.
+  Abilities can;
+
+  // It gives null unless the hook is that moment.
+  template <class Kind>
+  const Kind* as() const {
+    return moment ? moment->as<Kind>() : nullptr;
+  }
+};
+
+struct Answer {
+  std::string user;
+  std::string model;
+  std::string terminal;  // These are escape sequences.
+  std::string refusal;   // It says why the prompt is blocked or the call denied.
+};
+
+// One run of the status line.
+struct StatusRequest {
+  std::string session_id;  // It is "" if the client names none.
+  bool has_context = false;
+  int64_t tokens = 0;    // It is 0 if unknown, as after a compaction.
+  int64_t percent = -1;  // This is the client's own figure.
+  int64_t reset_at = 0;  // The usage limit resets then, in milliseconds since 1970.
+  int64_t mark = 0;      // It changes when anything but the clocks does.
+};
+
+// It turns the lines of one transcript into records, in order, and drops what the client wrote twice.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  // It gives nothing for a line that cannot be read, and then its state has not changed.
+  virtual std::optional<Line> decode(std::string_view text) = 0;
+
+  // The result is stored with the session, and comes back in Client::decoder().
+  virtual Value save() const = 0;
+};
+
+struct TranscriptFolder {
+  std::string path;
+  int depth;  // The transcripts are this many folders further down.
+};
+
+// What a session has shown about its context window.
+struct WindowEvidence {
+  std::string model;
+  bool model_is_reported = false;  // The name came from a hook, and not from the transcript.
+  int64_t reported_size = 0;
+  int64_t peak = 0;  // This is the largest reading with this model.
+
+  bool operator==(const WindowEvidence&) const = default;
+};
+
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  // It is the NAME of `--client NAME`, and is stored with each session.
+  virtual std::string_view name() const = 0;
+
+  // It gives nothing for another program's payload, or for a hook that canary has no use for.
+  virtual std::optional<HookRequest> read_hook(const Value& payload) const = 0;
+  virtual std::string write_answer(const HookRequest& request, const Answer& answer) const = 0;
+  virtual StatusRequest read_status(const Value& payload) const = 0;
+
+  virtual std::vector<TranscriptFolder> transcript_folders() const = 0;
+
+  // It gives the session's id, if the file with these first bytes is one of this client's main transcripts.
+  virtual std::optional<std::string> identify(const std::string& path, std::string_view start) const = 0;
+
+  // One file can hold several agents. The saved state is that of `agent`, and is null at first.
+  virtual std::unique_ptr<Decoder> decoder(const std::string& agent, const Value& saved) const = 0;
+
+  virtual ToolCall describe_call(std::string tool, Value input) const = 0;
+
+  // It gives the id of the session whose shell runs this command, or "".
+  virtual std::string current_session() const = 0;
+
+  // It gives the files that the model got in a session that began at `started`. A time of 0 means now.
+  virtual std::vector<Instructions> instruction_files(const std::string& project, int64_t started) const = 0;
+
+  // The first reads what the client's settings say about the window. That is stored with the session, and
+  // comes back in the second. `configured` is the `window` of canary.toml, or 0.
+  virtual Value window_settings(const std::string& project) const = 0;
+  virtual Window window(const WindowEvidence& evidence, const Value& settings, int64_t configured) const = 0;
+
+  virtual const Installer& installer() const = 0;
+};
+
+}  // namespace canary

@@ -1,0 +1,54 @@
+#include "clients/registry.hpp"
+
+#include "clients/claude/claude.hpp"
+#include "config/options.hpp"
+#include "os/files.hpp"
+#include "util/strings.hpp"
+
+namespace canary {
+
+// Claude Code knows its transcripts only by their names, so it must stay last.
+std::span<const Client* const> all_clients() {
+  static const std::array clients{&claude::client()};
+  return clients;
+}
+
+const Client& default_client() {
+  return claude::client();
+}
+
+const Client& client_named(std::string_view name) {
+  if (name.empty()) return default_client();
+  Value names;
+  for (const Client* client : all_clients()) {
+    if (client->name() == name) return *client;
+    names.push(client->name());
+  }
+  throw std::runtime_error(text::format("there is no client \"{}\"; {}", name, suggest(name, names)));
+}
+
+std::optional<Transcript> identify_transcript(const std::string& path) {
+  const auto file = os::File::open(path);
+  if (!file) return std::nullopt;
+  const std::string start = file->read_at(0, 4096);
+  for (const Client* client : all_clients()) {
+    if (const auto id = client->identify(path, start)) return Transcript{*client, *id};
+  }
+  return std::nullopt;
+}
+
+std::vector<TranscriptFolder> transcript_folders() {
+  std::vector<TranscriptFolder> folders;
+  for (const Client* client : all_clients())
+    std::ranges::copy(client->transcript_folders(), std::back_inserter(folders));
+  return folders;
+}
+
+std::string current_session() {
+  for (const Client* client : all_clients()) {
+    if (std::string id = client->current_session(); !id.empty()) return id;
+  }
+  return "";
+}
+
+}  // namespace canary

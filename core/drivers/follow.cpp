@@ -1,0 +1,96 @@
+#include "drivers/follow.hpp"
+
+#include "drivers/workspace.hpp"
+#include "session/finish.hpp"
+#include "session/peek.hpp"
+#include "util/fields.hpp"
+#include "worker/supervisor.hpp"
+
+namespace canary {
+namespace {
+
+constexpr os::Milliseconds lock_patience = 3000;
+constexpr os::Milliseconds visit_limit = 15'000;
+
+// Two files of one name would keep starting each other's session over.
+bool belongs_to_another_file(const SessionState& state, const std::string& transcript) {
+  return os::real_path(state.transcript) != os::real_path(transcript) && os::file_info(state.transcript);
+}
+
+// A record is read only once. If a detector is missing, the record is left to a hook, or until canary's own
+// detectors are back.
+bool should_leave_unread(const Wiring& wiring, const SessionState& state) {
+  for (const Place& place : wiring.missing_detectors()) {
+    if (state.hooked) return true;
+    if (place.built_in)
+      throw std::runtime_error("one of canary's own detectors is missing; reinstall canary");
+  }
+  return false;
+}
+
+std::string describe(const Session& session, const std::vector<std::string>& problems) {
+  std::string lines;
+  const auto add = [&](const std::string& line) {
+    lines += text::format("{} {} ({}) {}\n", os::local_time(os::now(), "%H:%M:%S"),
+                          os::name_of(session.state().project), session.state().id.substr(0, 8), line);
+  };
+  for (const Alarm& alarm : session.alarms()) {
+    if (alarm.finding.severity != Severity::debug) add(alarm.finding.code + ": " + alarm.finding.message);
+  }
+  for (const auto& problem : problems) add(problem);
+  return lines;
+}
+
+void follow(const Value& request, const worker::Parent& parent) {
+  const auto change = from_value<Change>(request);
+  const auto file = os::File::open(change.transcript);
+  const auto transcript = identify_transcript(change.transcript);
+  if (!file || !transcript) return parent.answer("");
+  const Client& client = transcript->client;
+  Store store(transcript->session_id, lock_patience);
+  store.require_lock();
+  SessionState state = store.load("");
+
+  // At first sight, the daemon learns from the transcript what a hook would have been told.
+  const bool first_sight = state.transcript.empty() || (!state.hooked && state.project.empty());
+  const auto opening = first_sight ? opening_line(client, *file) : std::nullopt;
+  if (first_sight ? !opening : belongs_to_another_file(state, change.transcript)) return parent.answer("");
+  state.client = client.name();
+  state.transcript = change.transcript;
+  if (opening && !opening->cwd.empty()) state.project = os::real_path(opening->cwd);
+  if (opening) state.window_settings = client.window_settings(state.project);
+
+  uint64_t history_end = state.hooked ? 0 : change.size_at_start.value_or(0);
+  if (!state.hooked && !state.following) {
+    // A new file may be a fork, which opens with a copy of its parent's history.
+    if (!change.size_at_start) history_end = find_last_prompt(client, *file);
+    state.following = true;
+  }
+
+  const Workspace workspace(Config::for_project(state.project), Wiring::Scope::pipelines, parent.crashes);
+  if (should_leave_unread(workspace.wiring(), state)) return parent.answer("");
+  const Mode mode{.can_instruct = state.hooked && state.can_instruct, .makes_moments = !state.hooked};
+  Session session = workspace.open(std::move(state), mode);
+  if (opening && !opening->headless) session.note_instruction_files(opening->time.value_or(0));
+  session.catch_up(history_end);
+  if (change.quiet) session.end_turn_if_final();
+
+  session.deliver(session.notices().outbox);
+  const auto told = session.notices().tell(session.problems());
+  store.save(session.snapshot());
+  store.unlock();
+  log_run(session, told);
+  parent.answer(describe(session, told));
+  run_slow_sinks(session);
+}
+
+}  // namespace
+
+const worker::Job follow_job{.name = "follow", .run = follow, .goes_on = true};
+
+// Each visit has a new worker, and so the latest config and plugins.
+std::string follow_transcript(const Change& change) {
+  return worker::run(follow_job, to_value(change), {.deadline = os::Deadline(visit_limit)}).text();
+}
+
+}  // namespace canary

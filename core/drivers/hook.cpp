@@ -1,0 +1,257 @@
+// A hook has three steps. evaluate() runs the detectors, compose() words the answer, and commit() saves the
+// state. Until commit(), nothing has changed, so a run can be dropped and repeated. run_hook() at the end
+// shows how.
+#include "drivers/hook.hpp"
+
+#include "clients/installer.hpp"
+#include "config/log.hpp"
+#include "drivers/workspace.hpp"
+#include "session/finish.hpp"
+#include "session/pins.hpp"
+#include "session/prune.hpp"
+#include "util/fields.hpp"
+#include "util/json.hpp"
+#include "worker/supervisor.hpp"
+
+namespace canary {
+namespace {
+
+constexpr os::Milliseconds lock_patience = 1000;
+constexpr os::Milliseconds reply_patience = 300;
+constexpr os::Milliseconds plugin_time = 500;
+
+// This stays the same however often the hook is evaluated.
+struct Hook {
+  const Client& client;
+  const HookRequest& request;
+  const Workspace& workspace;
+  os::Deadline for_lock{lock_patience};
+};
+
+// One run of the detectors, under the session's lock.
+struct Evaluation {
+  Store store;
+  Session session;
+  std::string why_unsaved;  // It is "" unless the state cannot be saved.
+  uint64_t transcript_size;
+  StopOutcome stop = {};
+  std::string refusal = {};
+  std::vector<std::string> told = {};  // These problems are new to the user.
+};
+
+// It brings the stored state up to date with what the request says about the session.
+SessionState update(SessionState state, const Hook& hook, bool first_sight, bool has_transcript) {
+  const HookRequest& request = hook.request;
+  const auto* start = request.as<SessionStart>();
+  state.client = hook.client.name();
+  state.transcript = request.transcript;
+  state.overview.ended = request.as<SessionEnd>() != nullptr;
+  state.hooked = !state.overview.ended;
+  state.can_instruct = !request.headless || hook.workspace.config()["headless"].flag();
+  // cwd follows the model's `cd`, so it serves only when nothing better is known.
+  if (first_sight || start != nullptr)
+    state.project = paths::project(state.project.empty() ? request.cwd : state.project);
+  if (first_sight || start != nullptr || request.as<BeforePrompt>() != nullptr)
+    state.window_settings = hook.client.window_settings(state.project);
+  // No file means no history, except in a fork, which gets its parent's history later.
+  if (!has_transcript && (first_sight || (start != nullptr && !request.compacted)))
+    state.following = start == nullptr || start->source != "fork";
+  return state;
+}
+
+std::string refusal_in(const std::vector<Finding>& findings, const Abilities& can, const Secrets& secrets) {
+  std::string reasons;
+  for (const Finding& finding : findings) {
+    if (finding.action == can.refusal)
+      reasons.append(reasons.empty() ? "" : "\n").append("canary: " + finding.message);
+  }
+  return text::clip(text::printable(secrets.redact(reasons)), can.text_limit);
+}
+
+Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
+  const HookRequest& request = hook.request;
+  Store store(request.session_id, std::max(hook.for_lock.left(), 50));
+  SessionState state = store.load(request.agent);
+  const bool first_sight = !state.hooked && !state.overview.ended;
+  const bool starting = request.as<SessionStart>() != nullptr && !request.compacted;
+  const auto file = os::file_info(request.transcript);
+  state = update(std::move(state), hook, first_sight, file.has_value());
+
+  const Mode mode{.can_instruct = state.can_instruct, .plugin_time = plugin_time};
+  if (why_unsaved.empty()) why_unsaved = store.why_unlocked();
+  Evaluation run{std::move(store), hook.workspace.open(std::move(state), mode), std::move(why_unsaved),
+                 file ? file->size : 0};
+  Session& session = run.session;
+  session.catch_up(starting || !run.why_unsaved.empty() ? Session::all_history : 0);
+  session.note_model(request.model, request.context_size);
+  // A program that embeds the client chooses for itself whether these files are loaded.
+  if ((first_sight || starting) && !request.headless && request.agent.empty())
+    session.note_instruction_files(session.state().conversation.started);
+  if (request.compacted) session.note_compaction();
+  if (request.as<BeforePrompt>() != nullptr) session.note_new_prompt(request.turn_id);
+  // With state that cannot be saved, every hook reads the same lines and finds the same things in them.
+  if (!run.why_unsaved.empty()) session.forget_findings();
+
+  if (request.stop) run.stop = session.note_stop(*request.stop, request.turn_id);
+  if (request.moment)
+    run.refusal = refusal_in(session.take(*request.moment), request.can, session.runner().secrets());
+  return run;
+}
+
+// It gives false if the file has not changed by the deadline.
+bool wait_for_growth(const std::string& path, uint64_t size, const os::Deadline& deadline) {
+  for (; !deadline.passed(); os::sleep(5)) {
+    const auto file = os::file_info(path);
+    if (file && file->size != size) return true;
+  }
+  return false;
+}
+
+// In a terminal, Stop fires before the reply is on disk, and has only its last block. That is enough for a
+// clean turn. Before an alarm, we drop the run, wait a little for the whole reply, and judge that.
+Evaluation evaluate_patiently(const Hook& hook) {
+  const os::Deadline deadline(reply_patience);
+  for (bool may_wait = true;;) {
+    Evaluation run = evaluate(hook);
+    if (!may_wait || !run.stop.wants_whole_reply) return run;
+    run.store.unlock();
+    may_wait = wait_for_growth(hook.request.transcript, run.transcript_size, deadline);
+  }
+}
+
+// With no memory of what was said, only a Stop's verdict is always news, and only what is critical is worth
+// saying at every prompt.
+void keep_what_bears_repeating(const HookRequest& request, Evaluation& run, Answer& answer) {
+  const auto& alarms = run.session.alarms();
+  const bool critical = std::ranges::any_of(
+      alarms, [](const Alarm& alarm) { return alarm.finding.severity == Severity::critical; });
+  const bool speaks = (request.as<SessionStart>() != nullptr && request.can.tell_user) ||
+                      (request.as<BeforePrompt>() != nullptr && critical) ||
+                      (request.stop && !alarms.empty() && !answer.user.empty());
+  if (!request.stop) run.session.drop_slow_deliveries();
+  if (!request.stop || !speaks) answer.terminal.clear();
+  const auto told =
+      text::format("{}\ncanary: {}. Until that is mended, canary remembers nothing between hooks",
+                   answer.user, run.why_unsaved);
+  answer.user = speaks ? text::clip(text::trim(text::printable(told)), request.can.text_limit) : "";
+}
+
+// The sinks fill the outbox. What this hook can say is taken out, and the rest waits for a later hook.
+Answer compose(const HookRequest& request, Evaluation& run) {
+  const Abilities& can = request.can;
+  Session& session = run.session;
+  Outbox& outbox = session.notices().outbox;
+  Answer answer;
+  answer.refusal = run.refusal;
+
+  if (can.guide_summary) {
+    // What was already waiting for the model is not meant for the summary.
+    Outbox now;
+    session.deliver(now);
+    answer.model = now.take(Audience::model, can.text_limit);
+    outbox.put(Audience::user, now.take(Audience::user, can.text_limit));
+  } else {
+    session.deliver(outbox);
+  }
+  if (can.tell_model && (run.refusal.empty() || can.tell_model_when_refusing) &&
+      outbox.has(Audience::model)) {
+    answer.model = outbox.take(Audience::model, can.text_limit);
+    // A canary is armed by what the model was really given, and not by what a detector meant to give it.
+    session.note_instructions({answer.model, "hook"});
+    session.deliver(outbox);
+  }
+  if (can.tell_user) {
+    if (run.why_unsaved.empty() || request.as<SessionStart>() != nullptr)
+      run.told = session.notices().tell(session.problems());
+    answer.user = outbox.take(Audience::user, can.text_limit);
+  }
+  if (can.tell_terminal) answer.terminal = outbox.take(Audience::terminal, can.text_limit);
+  if (!run.why_unsaved.empty()) keep_what_bears_repeating(request, run, answer);
+  return answer;
+}
+
+// It saves the state if it can. If that fails where it was expected to work, it gives the reason.
+std::string commit(const HookRequest& request, Evaluation& run) try {
+  if (!run.why_unsaved.empty()) return "";
+  // The user sees nothing of a subagent's hooks, so its parent's next hook speaks for it.
+  Outbox& outbox = run.session.notices().outbox;
+  if (!request.agent.empty() && (outbox.has(Audience::user) || !run.session.problems().empty())) {
+    SessionState parent = run.store.load("");
+    parent.notices.outbox.put(Audience::user, outbox.take(Audience::user, request.can.text_limit));
+    run.told = parent.notices.tell(run.session.problems());
+    run.store.save(parent);
+  }
+  run.store.save(run.session.snapshot());
+  return "";
+} catch (const std::runtime_error& error) {
+  return error.what();
+}
+
+// canary-guard's users know this log. It is written only while the file canary-debug exists.
+void write_debug_log(const HookRequest& request, const Evaluation& run) {
+  if (!os::file_info(paths::home() + "/canary-debug")) return;
+  const Health health = run.stop.judged_prose ? run.session.health() : Health::idle;
+  const char* verdict = health == Health::idle ? " skipped" : health == Health::ok ? " OK" : " DEAD";
+  std::string line = request.event_name + (request.stop ? verdict : "") + " session=" + request.session_id;
+  for (const Alarm& alarm : run.session.alarms()) line += " " + alarm.finding.code;
+  write_log(paths::home() + "/canary-debug.log", {line});
+}
+
+// The client waits only until the answer is sent.
+void finish(const Hook& hook, Evaluation& run, const Answer& answer, const worker::Parent& parent) {
+  run.store.unlock();
+  log_run(run.session, run.told);
+  write_debug_log(hook.request, run);
+  parent.answer(hook.client.write_answer(hook.request, answer));
+  if (hook.request.as<SessionStart>() != nullptr) prune();
+  run_slow_sinks(run.session);
+}
+
+// The client runs a hook twice if it is both in its settings and in a plugin.
+bool settings_run_canary(const Client& client, const HookRequest& request) {
+  auto hooks = client.installer().in_force(paths::project(request.cwd)).hooks;
+  return std::ranges::any_of(hooks[request.event_name], is_canary_hook);
+}
+
+// The pin command is carried out here, so that its text passes through no shell and no model.
+std::string carry_out_pin(const HookRequest& request) try {
+  return request.pin ? "canary: " + edit_pins(*request.pin, request.session_id, paths::project(request.cwd))
+                     : "";
+} catch (const std::runtime_error& error) {
+  return std::string("canary: ") + error.what();
+}
+
+void run_hook(const Value& order, const worker::Parent& parent) {
+  const auto input = from_value<HookInput>(order);
+  const Client& client = client_named(input.client);
+  const auto request = client.read_hook(parse_json(input.payload).value_or(Value()));
+  if (!request || (input.from_plugin && settings_run_canary(client, *request))) return parent.answer("");
+  const std::string pin_notice = carry_out_pin(*request);
+  const Workspace workspace(Config::for_project(paths::project(request->cwd)), Wiring::Scope::hook,
+                            parent.crashes);
+  const Hook hook{client, *request, workspace};
+
+  Evaluation run = evaluate_patiently(hook);
+  // Nobody would print the answer. If it stays unsaved, its news comes with the next hook.
+  if (parent.is_gone()) return;
+  run.session.notices().outbox.put(Audience::user, pin_notice);
+  const Answer answer = compose(*request, run);
+  const std::string why_unsaved = commit(*request, run);
+  if (why_unsaved.empty()) return finish(hook, run, answer, parent);
+
+  // That answer counted on being remembered, so we start again in the knowledge that it will not be.
+  run.store.unlock();
+  Evaluation again = evaluate(hook, why_unsaved);
+  finish(hook, again, compose(*request, again), parent);
+}
+
+}  // namespace
+
+const worker::Job hook_job{.name = "hook", .run = run_hook, .goes_on = true};
+
+// A second program start would add much to the cost of every hook, so this one worker is forked.
+std::string answer_hook(const HookInput& input, const os::Deadline& deadline) {
+  return worker::run(hook_job, to_value(input), {.deadline = deadline, .may_fork = true}).text();
+}
+
+}  // namespace canary

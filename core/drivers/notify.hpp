@@ -1,0 +1,38 @@
+// Sends a test finding through the sinks, for `canary notify`.
+#pragma once
+
+#include "model/problem.hpp"
+#include "worker/job.hpp"
+
+namespace canary {
+
+struct SinkTrial {
+  std::string name;
+  std::string result;    // It says where the test went. It is "" if the test failed.
+  std::string terminal;  // The sink wants these escape sequences printed.
+  std::vector<Problem> problems;
+
+  static void fields(auto& self, auto&& field) {
+    field("name", self.name);
+    field("result", self.result);
+    field("terminal", self.terminal);
+    field("problems", self.problems);
+  }
+};
+
+struct SinkTrials {
+  std::vector<SinkTrial> sinks;
+  std::vector<Problem> problems;
+
+  static void fields(auto& self, auto&& field) {
+    field("sinks", self.sinks);
+    field("problems", self.problems);
+  }
+};
+
+// If `only` is empty, it tries every sink that notifies the user.
+SinkTrials try_sinks(const std::string& only);
+
+extern const worker::Job notify_job;
+
+}  // namespace canary

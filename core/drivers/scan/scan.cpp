@@ -1,0 +1,117 @@
+#include "drivers/scan/scan.hpp"
+
+#include <atomic>
+#include <deque>
+#include <future>
+
+#include "drivers/scan/chart.hpp"
+#include "drivers/workspace.hpp"
+#include "model/abi.hpp"
+#include "util/fields.hpp"
+#include "util/file_name.hpp"
+#include "worker/supervisor.hpp"
+
+namespace canary {
+namespace {
+
+// A batch is large enough that starting a worker costs little, and small enough that results keep coming.
+constexpr uint64_t least_batch = 2 * os::megabyte;
+constexpr uint64_t largest_batch = 64 * os::megabyte;
+constexpr os::Milliseconds batch_limit = 86'400'000;
+constexpr os::Milliseconds call_limit = 2000;
+
+struct Batch {
+  std::vector<FileName> files;
+  bool wants_json = false;
+  bool wants_chart = false;
+
+  static void fields(auto& self, auto&& field) {
+    field("files", self.files);
+    field("wants_json", self.wants_json);
+    field("wants_chart", self.wants_chart);
+  }
+};
+
+FileReport scan_file(const std::string& path, const Batch& batch, const Workspace& workspace,
+                     const worker::Parent& parent) try {
+  Chart chart;
+  Value findings = Value::list();
+  const auto on_event = [&](const Event& event, const Facts& facts) { chart.add_event(event, facts); };
+  const auto on_alarm = [&](const Alarm& alarm) {
+    chart.add_alarm(alarm);
+    if (batch.wants_json) findings.push(to_abi(alarm));
+  };
+  Scanned scanned = scan_transcript(path, workspace, {on_event, on_alarm, parent.report_progress});
+
+  FileReport report{"", batch.wants_chart ? chart.finish(scanned) : Value(), scanned.problems};
+  scanned.summary.add("findings", std::move(findings));
+  if (batch.wants_json) report.json = to_json(scanned.summary) + "\n";
+  return report;
+} catch (const std::runtime_error& error) {
+  return {"", {}, {std::string("canary: ") + error.what()}};
+}
+
+void scan_batch(const Value& request, const worker::Parent& parent) {
+  const auto batch = from_value<Batch>(request);
+  const Workspace workspace(load_config(), Wiring::Scope::detectors, parent.crashes);
+  std::vector<FileReport> reports(1);
+  for (const Problem& problem : workspace.config().problems())
+    reports.front().problems.push_back(problem.text());
+  for (const FileName& file : batch.files) reports.push_back(scan_file(file.path, batch, workspace, parent));
+  parent.answer(to_value(reports));
+}
+
+uint64_t size_of(const std::string& file) {
+  return os::file_info(file).value_or(os::FileInfo()).size;
+}
+
+std::deque<Batch> split(const std::vector<std::string>& files, uint64_t share, const ScanOutput& output) {
+  std::deque<Batch> batches;
+  uint64_t bytes = share;
+  for (const auto& file : files) {
+    if (bytes >= share) {
+      batches.push_back({{}, output.wants_json, output.wants_chart});
+      bytes = 0;
+    }
+    batches.back().files.push_back({file});
+    bytes += size_of(file);
+  }
+  return batches;
+}
+
+}  // namespace
+
+const worker::Job scan_job{.name = "scan", .run = scan_batch};
+
+void scan_files(const std::vector<std::string>& files, const ScanOutput& output) {
+  const size_t workers = 2 * os::cores() - 1;
+  uint64_t total = 1;
+  for (const auto& file : files) total += size_of(file);
+  std::deque<Batch> batches =
+      split(files, std::clamp<uint64_t>(total / workers + 1, least_batch, largest_batch), output);
+
+  std::atomic<uint64_t> done = 0;
+  const auto run = [&done](const Batch& batch) {
+    return worker::run(scan_job, to_value(batch),
+                       {.deadline = os::Deadline(batch_limit),
+                        .call_limit = call_limit,
+                        .on_progress = [&done](uint64_t bytes) { done += bytes; }});
+  };
+  const auto show_progress = [&] {
+    output.on_progress(static_cast<double>(done) / static_cast<double>(total));
+  };
+
+  std::deque<std::future<Value>> running;
+  while (!batches.empty() || !running.empty()) {
+    for (; !batches.empty() && running.size() < workers; batches.pop_front())
+      running.push_back(std::async(std::launch::async, run, batches.front()));
+    while (running.front().wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout)
+      show_progress();
+    for (const auto& report : from_value<std::vector<FileReport>>(running.front().get()))
+      output.on_report(report);
+    running.pop_front();
+    show_progress();
+  }
+}
+
+}  // namespace canary

@@ -1,0 +1,126 @@
+#include "drivers/scan/transcript.hpp"
+
+#include "drivers/workspace.hpp"
+
+namespace canary {
+namespace {
+
+struct Counts {
+  int64_t peak_tokens = 0;
+  int64_t compactions = 0;
+  int64_t prompts = 0;
+  int64_t replies = 0;
+
+  void add(const Event& event) {
+    if (const auto* usage = event.as<Usage>()) peak_tokens = std::max(peak_tokens, usage->tokens);
+    if (event.as<Compaction>() != nullptr) ++compactions;
+    if (const auto* prompt = event.as<Prompt>())
+      prompts += prompt->origin == Origin::person && !prompt->mid_turn ? 1 : 0;
+    if (const auto* reply = event.as<Reply>())
+      replies += !reply->empty && !reply->tool_call && !reply->interrupted ? 1 : 0;
+  }
+};
+
+// One file can hold several agents, and each has a session of its own.
+class Scan {
+ public:
+  Scan(const std::string& path, const Client& client, const Workspace& workspace,
+       const ScanObserver& observer)
+      : path_(path), client_(client), workspace_(workspace), observer_(observer) {}
+
+  void read(Line line) {
+    Session& session = agent(line.agent);
+    if (session.state().project.empty() && !line.cwd.empty()) session.set_project(line.cwd);
+    if (first_ == nullptr || (first_->state().project.empty() && !line.cwd.empty())) first_ = &session;
+    session.read(std::move(line));
+    pass_on_alarms(session);
+  }
+
+  Scanned finish(const Reader& reader) {
+    Scanned out;
+    Session& main = agent("");
+    for (auto& [_, session] : agents_) {
+      session.end_turn();
+      pass_on_alarms(session);
+      for (const Problem& problem : session.runner().problems()) out.problems.push_back(problem.text());
+    }
+    const int64_t skipped = reader.unreadable() + reader.too_long() + (reader.unfinished() ? 1 : 0);
+    if (reader.too_long() > 0) {
+      out.problems.push_back(
+          text::format("{}: skipped {} line(s) over the limit of 64 MB", path_, reader.too_long()));
+    } else if (first_ == nullptr && skipped > 0) {
+      out.problems.push_back(path_ + ":1: no line is a JSON object; a transcript has one on each line");
+    }
+
+    const Facts& facts = main.facts();
+    out.summary = Value::table({{"path", path_},
+                                {"tokens", facts.tokens},
+                                {"peak_tokens", unless_zero(counts_.peak_tokens)},
+                                {"window", facts.window.size},
+                                {"window_guessed", facts.window.guessed},
+                                {"compactions", counts_.compactions},
+                                {"prompts", counts_.prompts},
+                                {"replies", counts_.replies},
+                                {"skipped_lines", skipped}});
+    Session& shown = counts_.peak_tokens > 0 || first_ == nullptr ? main : *first_;
+    out.facts = shown.facts();
+    out.status = shown.snapshot().overview.status;
+    return out;
+  }
+
+ private:
+  Session& agent(const std::string& name) {
+    if (const auto found = agents_.find(name); found != agents_.end()) return found->second;
+    SessionState state;
+    state.id = os::stem_of(path_);
+    state.agent = name;
+    state.client = client_.name();
+    state.transcript = path_;
+    state.window_settings = client_.window_settings("");
+    Session& session =
+        agents_.emplace(name, workspace_.open(std::move(state), {.read_only = true, .makes_moments = true}))
+            .first->second;
+    session.observe([this](const Event& event, const Facts& facts) {
+      if (event.agent.empty()) counts_.add(event);
+      observer_.on_event(event, facts);
+    });
+    return session;
+  }
+
+  void pass_on_alarms(Session& session) const {
+    for (const Alarm& alarm : session.take_alarms()) observer_.on_alarm(alarm);
+  }
+
+  const std::string& path_;
+  const Client& client_;
+  const Workspace& workspace_;
+  const ScanObserver& observer_;
+  std::map<std::string, Session> agents_;
+  Session* first_ = nullptr;  // In a subagent's own file, this is the subagent.
+  Counts counts_;
+};
+
+}  // namespace
+
+Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer) {
+  const auto file = os::File::open(path);
+  if (!file) throw std::runtime_error("cannot read " + path + ": there is no such file");
+  if (const auto problem = encoding_problem(*file, path); !problem.empty()) throw std::runtime_error(problem);
+  const auto known = identify_transcript(path);
+  const Client& client = known ? known->client : default_client();
+
+  Scan scan(path, client, workspace, observer);
+  const auto decoder = client.decoder("", {});
+  Reader reader(*file, 0, *decoder);
+  uint64_t reported = 0;
+  while (auto line = reader.next()) {
+    line->number = reader.lines();
+    scan.read(std::move(*line));
+    if (reader.offset() > reported + os::megabyte)
+      observer.on_progress(reader.offset() - std::exchange(reported, reader.offset()));
+  }
+  observer.on_progress(reader.offset() - reported);
+  return scan.finish(reader);
+}
+
+}  // namespace canary

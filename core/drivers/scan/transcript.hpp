@@ -1,0 +1,31 @@
+// The scan driver. It passes one old transcript through the detectors, with no sinks and no stored state.
+#pragma once
+
+#include <functional>
+
+#include "model/event.hpp"
+#include "model/facts.hpp"
+
+namespace canary {
+
+class Workspace;
+
+// It is told of all that a scan sees, so that a transcript of any size needs little memory.
+struct ScanObserver {
+  std::function<void(const Event&, const Facts&)> on_event = [](const Event&, const Facts&) {};
+  std::function<void(const Alarm&)> on_alarm = [](const Alarm&) {};
+  std::function<void(uint64_t bytes)> on_progress = [](uint64_t) {
+  };  // The bytes are those since its last call.
+};
+
+struct Scanned {
+  Value summary;  // It has the keys of `canary scan --json`, except for the findings.
+  Facts facts;    // These are the last facts of the main agent, or of a subagent in its own file.
+  Value status;   // It has what that agent's detectors have published.
+  std::vector<std::string> problems;
+};
+
+// It throws if the file cannot be read.
+Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer);
+
+}  // namespace canary

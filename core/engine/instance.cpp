@@ -1,0 +1,27 @@
+#include "engine/instance.hpp"
+
+#include "util/fields.hpp"
+
+namespace canary {
+
+EventKinds kinds_named(const Value& names) {
+  EventKinds kinds;
+  for (size_t kind = 0; kind < kinds.size(); ++kind) kinds[kind] = names.has(event_kinds[kind]);
+  return kinds;
+}
+
+Description::Description(const Value& about)
+    : name(about["name"].text()),
+      events(kinds_named(about["events"])),
+      subagents(about["subagents"].flag()),
+      speaks(about["speaks"].flag()),
+      for_user(about["audience"].null() || about["audience"].has("user")),
+      for_model(about["audience"].has("model")) {}
+
+bool Instance::takes(const Finding& finding) const {
+  return (finding.audience == Audience::user ? description.for_user : description.for_model) &&
+         finding.severity >= from_value<Severity>(options["min_severity"]) &&
+         (!finding.repeat || options["repeats"].flag());
+}
+
+}  // namespace canary

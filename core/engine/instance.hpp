@@ -1,0 +1,47 @@
+// An instance is a plugin with the options of one table in canary.toml.
+#pragma once
+
+#include <bitset>
+
+#include "config/config.hpp"
+#include "model/event.hpp"
+
+namespace canary {
+
+enum class Role : uint8_t { detector, sink };
+constexpr auto names_of(Role /*any*/) {
+  return std::to_array<std::string_view>({"detector", "sink"});
+}
+
+// There is a bit for each kind of event.
+using EventKinds = std::bitset<event_kinds.size()>;
+EventKinds kinds_named(const Value& names);
+
+// What a plugin says of itself, as far as the engine needs it.
+struct Description {
+  explicit Description(const Value& about);
+
+  std::string name;
+  EventKinds events;
+  bool subagents;
+  bool speaks;  // It is a sink that is quick and answers in the session.
+  bool for_user;
+  bool for_model;
+};
+
+struct Instance {
+  Role role;
+  std::string name;
+  std::string key;  // It is "detectors.NAME" or "sinks.NAME".
+  Place place;
+  std::string file;  // The plugin in this file may not be loaded yet.
+  Description description;
+  Value options;
+  const Instance* fallback = nullptr;  // It stands in for a sink whose backend is missing.
+  size_t number = 0;                   // This is its place among the wiring's instances.
+
+  // It tells whether this sink is meant to get the finding.
+  bool takes(const Finding& finding) const;
+};
+
+}  // namespace canary

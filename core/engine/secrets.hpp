@@ -1,0 +1,21 @@
+// The texts that plugins have declared secret. Only the model may see them.
+#pragma once
+
+#include "model/finding.hpp"
+
+namespace canary {
+
+class Secrets {
+ public:
+  void add(const std::string& secret);
+
+  // These put "[secret]" in the place of each.
+  std::string redact(std::string text) const;
+  Value redact(const Value& value) const;
+  Finding redact(Finding finding) const;
+
+ private:
+  std::vector<std::string> secrets_;
+};
+
+}  // namespace canary

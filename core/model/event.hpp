@@ -1,0 +1,129 @@
+// What detectors are told of. docs/plugin-abi.md describes each event as a plugin sees it.
+#pragma once
+
+#include "model/finding.hpp"
+#include "model/tool_call.hpp"
+
+namespace canary {
+
+enum class Origin : uint8_t { person, machine };
+constexpr auto names_of(Origin /*any*/) {
+  return std::to_array<std::string_view>({"person", "machine"});
+}
+
+// These events, and tool calls and their results, come from the transcript. They have already happened.
+
+struct Prompt {
+  std::string text;
+  Origin origin = Origin::person;
+  bool mid_turn = false;
+};
+
+struct Instructions {
+  std::string text;
+  std::string source;  // It is "file" or "hook".
+  std::optional<std::string> path = {};
+};
+
+struct Usage {
+  int64_t tokens = 0;
+  std::optional<int64_t> previous;  // There is none after a compaction or a rewind.
+};
+
+struct Reply {
+  std::string text;
+  std::string stop_reason;
+  bool empty = true;
+  bool tool_call = false;
+  bool api_error = false;
+  bool interrupted = false;
+  bool sent_back = false;  // Another Stop hook asked for this reply.
+  bool partial = false;    // Only its last block is known.
+};
+
+struct Compaction {
+  std::string source;  // It is "hook" or "record".
+  std::string trigger;
+  std::optional<int64_t> previous;
+};
+
+struct Summary {
+  std::string text;
+};
+
+// These events are moments. They come from a hook, whose answer can still change what happens.
+
+struct SessionStart {
+  std::string source;  // It is "startup", "clear", "resume", "fork" or "compact".
+};
+
+struct BeforePrompt {
+  std::string text;
+  Origin origin = Origin::person;
+  std::optional<bool> mid_turn = {};  // A hook is not told this.
+};
+
+struct BeforeTool {
+  ToolCall call;
+};
+
+struct FinishedCall {
+  ToolCall call;
+  std::string result;
+};
+
+struct AfterTools {
+  std::vector<FinishedCall> calls;
+};
+
+struct BeforeCompact {
+  std::string trigger;
+};
+
+struct SessionEnd {
+  std::string reason;
+};
+
+// These events come from canary itself.
+
+struct Reset {
+  std::string reason;  // It is "user", or "transcript" if the file was replaced.
+};
+
+struct HealthChange {
+  std::string detector;
+  Health health = Health::idle;
+};
+
+struct Save {
+  std::string text;  // This is the model's last output.
+};
+
+using EventBody =
+    std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary, SessionStart,
+                 BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd, Reset, HealthChange, Save>;
+
+// The names are in the order of the alternatives.
+inline constexpr std::array<std::string_view, std::variant_size_v<EventBody>> event_kinds{
+    "prompt",         "instructions", "usage",         "tool_call",     "tool_result", "reply",
+    "compaction",     "summary",      "session_start", "before_prompt", "before_tool", "after_tools",
+    "before_compact", "session_end",  "reset",         "health",        "save"};
+
+struct Event {
+  EventBody body;
+  std::optional<int64_t> time = {};  // It counts milliseconds since 1970.
+  std::optional<int64_t> line = {};  // Only a scan counts the transcript's lines.
+  bool replay = false;               // It is history, which updates state and reaches no sink.
+  std::string agent = {};            // It is "" for the main conversation.
+  Value given = {};                  // A [[tests]] table can give any key. Those keys win over the members.
+
+  size_t kind() const { return body.index(); }
+
+  // It gives null for another kind of event.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&body);
+  }
+};
+
+}  // namespace canary

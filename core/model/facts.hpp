@@ -1,0 +1,39 @@
+// What a plugin knows about the session at the time of an event. docs/plugin-abi.md describes each fact.
+#pragma once
+
+#include "util/value.hpp"
+
+namespace canary {
+
+struct Window {
+  int64_t size = 0;
+  bool guessed = false;
+  std::optional<int64_t> compact_at = {};  // There is none if it is unknown, or if the client never compacts.
+};
+
+struct Facts {
+  std::string id;
+  std::string agent;
+  std::string project;
+  std::string transcript;
+  std::string home;
+  std::string data;
+  std::string language;
+  std::string model;
+  std::optional<int64_t> tokens;
+  Window window;
+  std::string first_prompt;
+  std::string latest_prompt;
+  std::vector<std::string> changed_files;
+  std::vector<std::string> todos;
+  std::vector<std::string> standing_rules;
+  std::optional<int64_t> started;
+  int64_t now = 0;
+  std::optional<int64_t> reset_at;
+  bool read_only = false;
+  bool can_refuse = false;
+  bool can_instruct = false;
+  Value given;  // A [[tests]] table can give any fact. Those facts win over the members.
+};
+
+}  // namespace canary

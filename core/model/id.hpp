@@ -1,0 +1,15 @@
+#pragma once
+
+#include <algorithm>
+
+#include "util/strings.hpp"
+
+namespace canary {
+
+// It tells whether the id of a session or an agent is safe to use as a file name.
+inline bool is_id(std::string_view text) {
+  return !text.empty() && text.size() <= 100 && text.front() != '-' &&
+         std::ranges::all_of(text, [](char c) { return text::is_word(c) || c == '-' || c == '_'; });
+}
+
+}  // namespace canary

@@ -1,0 +1,61 @@
+// What a line of a transcript says, in terms that fit every client. The session turns records into events.
+#pragma once
+
+#include "model/event.hpp"
+
+namespace canary {
+
+// This is one message of the model, or some of its blocks.
+struct ModelOutput {
+  std::string message_id = {};
+  std::string model = {};
+  std::vector<std::string> texts = {};
+  std::vector<ToolCall> calls = {};
+  std::string stop_reason =
+      {};              // It is "end_turn", "stop_sequence", "tool_use", "max_tokens", "refusal" or "".
+  int64_t tokens = 0;  // It is the size of the context, or 0 if the line does not say.
+  bool interrupted = false;
+};
+
+// The request failed, so the turn ends without a reply.
+struct ApiError {};
+
+// The user's side speaks, which ends the model's turn. If it is a prompt, a Prompt follows.
+struct UserTurn {
+  bool from_client = false;  // The client wrote it, to steer the model.
+  bool interrupts = false;
+  bool sends_back = false;  // Another Stop hook makes the model go on.
+};
+
+// The client says that the turn is over.
+struct TurnEnd {};
+
+// The conversation goes on from an earlier point, so the next reading does not follow from the last one.
+struct Rewind {};
+
+struct CompactionMark {
+  std::string trigger;
+};
+
+using Record = std::variant<ModelOutput, ApiError, UserTurn, TurnEnd, Rewind, CompactionMark, Summary, Prompt,
+                            Instructions, ToolResult>;
+
+struct Line {
+  std::vector<Record> records;  // There are none if the line is of no use, or repeats an earlier one.
+  std::string agent;            // It is "" for the main conversation.
+  std::string cwd;
+  std::optional<int64_t> time;
+  std::optional<int64_t> number;
+  bool headless = false;
+
+  // It gives the first record of this kind, or null.
+  template <class Kind>
+  const Kind* find() const {
+    for (const Record& record : records) {
+      if (const auto* found = std::get_if<Kind>(&record)) return found;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace canary

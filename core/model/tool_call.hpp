@@ -1,0 +1,55 @@
+// A tool call, described so that no detector needs to know a client's names for its tools.
+#pragma once
+
+#include <array>
+
+#include "util/value.hpp"
+
+namespace canary {
+
+enum class ToolAction : uint8_t { other, command, read, write, fetch, mcp };
+constexpr auto names_of(ToolAction /*any*/) {
+  return std::to_array<std::string_view>({"other", "command", "read", "write", "fetch", "mcp"});
+}
+
+// A call can change the model's todo list in one of these three ways.
+struct SetTodos {
+  std::vector<std::string> open;
+};
+struct AddTodo {
+  std::string text;  // The call's result brings its id.
+};
+struct EditTodo {
+  std::string id;
+  std::optional<std::string> text;
+  bool closes;
+};
+
+// What a call does. Its result is told this too.
+struct ToolUse {
+  std::string tool;
+  ToolAction action = ToolAction::other;
+  std::string target;  // This is the command, path, URL or query.
+  bool network = false;
+};
+
+struct ToolCall {
+  std::string id;
+  ToolUse use;
+  Value input;
+  std::optional<std::string> written;  // A write has the text that goes into the file.
+  std::optional<std::string> message;  // Calls that the model made together share this id.
+  std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
+};
+
+struct ToolResult {
+  std::string id;
+  std::string text;
+  int64_t print = 0;  // It is equal for results that the transcript spells alike, pictures included.
+  bool error = false;
+  bool refused = false;        // The call did not run.
+  std::string new_todo_id;     // It answers an AddTodo.
+  std::optional<ToolUse> use;  // The session fills this in, if it has seen the call.
+};
+
+}  // namespace canary

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "worker/job.hpp"
+
+namespace canary {
+
+// It makes `to` a copy of the growing file `from`, and copies only what is new. If that is a lot, the copying
+// goes on in the background. A copy that `from` no longer continues is kept, with ".old" after its name.
+void mirror_file(const std::string& from, const std::string& to);
+
+extern const worker::Job mirror_job;
+
+}  // namespace canary

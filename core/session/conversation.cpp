@@ -1,0 +1,64 @@
+#include "session/conversation.hpp"
+
+#include "util/strings.hpp"
+
+namespace canary {
+namespace {
+
+constexpr size_t request_limit = 4000;
+
+}  // namespace
+
+void Conversation::read(Line line, bool replay, const std::function<void(Event)>& emit) {
+  if (started == 0) started = line.time.value_or(0);
+  const auto emit_here = [&](EventBody body) { emit({std::move(body), line.time, line.number, replay}); };
+  const auto emit_reply = [&](std::optional<Event> reply) {
+    if (reply) emit(std::move(*reply));
+  };
+
+  for (Record& record : line.records) {
+    if (auto* output = std::get_if<ModelOutput>(&record)) {
+      turn.add(*output, line, replay);
+      if (const auto usage = gauge.read(*output)) emit_here(*usage);
+      for (ToolCall& call : output->calls) emit_here(std::move(call));
+    } else if (auto* result = std::get_if<ToolResult>(&record)) {
+      emit_here(std::move(*result));
+    } else if (std::holds_alternative<ApiError>(record)) {
+      turn.add_api_error(replay);
+    } else if (const auto* user = std::get_if<UserTurn>(&record)) {
+      if (user->from_client && turn.awaits_rest()) continue;
+      emit_reply(turn.close(user->interrupts));
+      if (user->sends_back) turn.sent_back();
+    } else if (std::holds_alternative<TurnEnd>(record)) {
+      emit_reply(turn.finish());
+    } else if (std::holds_alternative<Rewind>(record)) {
+      gauge.break_series();
+    } else if (const auto* mark = std::get_if<CompactionMark>(&record)) {
+      emit_reply(turn.close());
+      if (const auto compaction = gauge.compacted_by_record(mark->trigger)) emit_here(*compaction);
+    } else if (const auto* summary = std::get_if<Summary>(&record)) {
+      emit_reply(turn.close());
+      if (const auto compaction = gauge.compacted_by_summary()) emit_here(*compaction);
+      emit_here(*summary);
+    } else if (const auto* prompt = std::get_if<Prompt>(&record)) {
+      emit_here(*prompt);
+    } else {
+      emit_here(std::get<Instructions>(record));
+    }
+  }
+}
+
+void Conversation::follow(const Event& event) {
+  if (const auto* prompt = event.as<Prompt>()) note_request(prompt->text, prompt->origin);
+  if (const auto* prompt = event.as<BeforePrompt>()) note_request(prompt->text, prompt->origin);
+  if (const auto* usage = event.as<Usage>()) gauge.set_tokens(usage->tokens);
+  if (event.as<Compaction>() != nullptr) gauge.set_tokens(0);
+}
+
+void Conversation::note_request(const std::string& prompt, Origin origin) {
+  if (prompt.empty() || origin != Origin::person) return;
+  latest_prompt = text::clip(prompt, request_limit);
+  if (first_prompt.empty()) first_prompt = latest_prompt;
+}
+
+}  // namespace canary

@@ -1,0 +1,38 @@
+// Turns one agent's records into events.
+#pragma once
+
+#include <functional>
+
+#include "session/gauge.hpp"
+#include "session/turn.hpp"
+
+namespace canary {
+
+struct Conversation {
+  Value decoder;  // This is what the client's Decoder has saved.
+  Turn turn;
+  Gauge gauge;
+  std::string first_prompt;  // These two are the person's, and are clipped.
+  std::string latest_prompt;
+  int64_t started = 0;
+
+  // `emit` is called while the conversation's figures are those of the event.
+  void read(Line line, bool replay, const std::function<void(Event)>& emit);
+
+  // It keeps up with an event, wherever that has come from.
+  void follow(const Event& event);
+
+  static void fields(auto& self, auto&& field) {
+    field("chain", self.decoder);
+    field("turn", self.turn);
+    field("gauge", self.gauge);
+    field("first_prompt", self.first_prompt);
+    field("latest_prompt", self.latest_prompt);
+    field("started", self.started);
+  }
+
+ private:
+  void note_request(const std::string& prompt, Origin origin);
+};
+
+}  // namespace canary

@@ -1,0 +1,44 @@
+#include "session/finish.hpp"
+
+#include "config/log.hpp"
+#include "config/paths.hpp"
+#include "util/fields.hpp"
+
+namespace canary {
+namespace {
+
+void log(const Session& session, std::vector<std::string> lines) {
+  const SessionState& state = session.state();
+  const std::string who = state.agent.empty() ? state.id : state.id + "/" + state.agent;
+  for (auto& line : lines) line = session.runner().secrets().redact(text::format("{} {}", who, line));
+  write_log(paths::log(), lines);
+}
+
+}  // namespace
+
+void log_run(const Session& session, const std::vector<std::string>& told) {
+  session.runner().add_strikes();
+  std::vector<std::string> lines = session.log_lines();
+  lines.insert(lines.end(), told.begin(), told.end());
+  // The message is left out, because a detector may quote the conversation in it.
+  for (const Alarm& alarm : session.alarms()) {
+    const Finding& finding = alarm.finding;
+    lines.push_back(text::format("{} {} {}", name_of(finding.severity), finding.detector, finding.code));
+  }
+  log(session, lines);
+}
+
+void run_slow_sinks(Session& session) {
+  const std::vector<Problem> problems = session.deliver_slowly();
+  if (problems.empty()) return;
+  const Store store(session.state().id, 5000);
+  SessionState state = store.load("");
+  for (const Problem& problem : problems) {
+    log(session, {problem.text()});
+    state.plugins[problem.key].failed = os::now();
+    if (!state.notices.told.has(problem.key)) state.notices.late_problems[problem.key] = problem.text();
+  }
+  store.save(state);
+}
+
+}  // namespace canary

@@ -1,0 +1,59 @@
+// How full the context is, and which model holds it.
+#pragma once
+
+#include "clients/client.hpp"
+
+namespace canary {
+
+class Gauge {
+ public:
+  // Each of these gives the event that follows from what it is told, if there is one.
+  std::optional<Usage> read(const ModelOutput& output);
+  std::optional<Compaction> compacted_by_record(const std::string& trigger);
+  std::optional<Compaction> compacted_by_summary();
+  std::optional<Compaction> compacted_by_hook();
+
+  void report(const std::string& model, int64_t size);   // A hook has told these. Either may be empty.
+  void break_series() { comparable_ = false; }           // The next reading does not follow from the last.
+  void set_tokens(int64_t tokens) { tokens_ = tokens; }  // A size of 0 means unknown.
+  void new_prompt() { record_due_ = false; }
+
+  int64_t tokens() const { return tokens_; }
+  WindowEvidence evidence() const {
+    return {model_, model_is_reported_, reported_size_, std::max(peak_, tokens_)};
+  }
+
+  static void fields(auto& self, auto&& field) {
+    field("tokens", self.tokens_);
+    field("peak", self.peak_);
+    field("stale_from", self.stale_from_);
+    field("message_id", self.message_id_);
+    field("comparable", self.comparable_);
+    field("just_compacted", self.just_compacted_);
+    field("boundary_due", self.record_due_);
+    field("summary_due", self.summary_due_);
+    field("model", self.model_);
+    field("line_model", self.line_model_);
+    field("model_is_reported", self.model_is_reported_);
+    field("reported_size", self.reported_size_);
+  }
+
+ private:
+  Compaction compaction(const char* source, const std::string& trigger);
+  void switch_model(const std::string& model, bool reported);
+
+  int64_t tokens_ = 0;
+  int64_t peak_ = 0;        // This is the largest reading with this model.
+  int64_t stale_from_ = 0;  // This is the reading before the last compaction.
+  std::string message_id_;
+  bool comparable_ = true;
+  bool just_compacted_ = false;
+  bool record_due_ = false;   // A hook has counted a compaction whose record is still to come.
+  bool summary_due_ = false;  // A record has counted a compaction whose summary is still to come.
+  std::string model_;
+  std::string line_model_;
+  bool model_is_reported_ = false;
+  int64_t reported_size_ = 0;
+};
+
+}  // namespace canary

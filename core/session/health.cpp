@@ -1,0 +1,29 @@
+#include "session/health.hpp"
+
+#include "session/peek.hpp"
+
+namespace canary {
+
+// The end of a turn is written after its Stop hooks, so a hook would have been there by then.
+Health current_health(const Client& client, const SessionState& state) try {
+  if (state.overview.health != Health::ok) return state.overview.health;
+  const auto file = os::File::open(state.transcript);
+  const bool unchecked = file && has_turn_since(client, *file, state.cursor.offset, state.overview.updated);
+  return unchecked ? Health::idle : Health::ok;
+} catch (const std::runtime_error&) {
+  return Health::idle;  // No hook can read the transcript either.
+}
+
+std::string context_level(const Overview& overview, int64_t tokens, int64_t window, bool guessed) {
+  const auto size = static_cast<double>(window);
+  Value levels = Value::table({{"yellow", size * 0.6}, {"orange", size * 0.75}, {"red", size * 0.9}});
+  for (const auto& [_, status] : overview.status) {
+    if (status["levels"].is_table() && window == overview.window) levels = status["levels"];
+  }
+  for (const std::string name : {"red", "orange", "yellow"}) {
+    if (static_cast<double>(tokens) >= levels[name].real()) return guessed && name == "red" ? "orange" : name;
+  }
+  return "green";
+}
+
+}  // namespace canary

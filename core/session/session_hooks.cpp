@@ -1,0 +1,52 @@
+// The part of Session that makes events from what a hook has been told.
+#include "session/session.hpp"
+
+namespace canary {
+
+StopOutcome Session::note_stop(const Stop& stop, const std::string& turn_id) {
+  Turn& turn = state_.conversation.turn;
+  if (turn.is_finished(stop)) return {};
+  const int64_t mark =
+      text::fingerprint(turn_id + (stop.sent_back ? "+" : "-") + stop.last_block.value_or(""));
+  if (std::exchange(state_.last_stop, mark) == mark && turn.is_judged(stop)) return {};
+
+  const auto event = turn.judge_at(stop);
+  if (!event) return {.wants_whole_reply = true};
+  const auto& reply = std::get<Reply>(event->body);
+  const bool alarming = std::ranges::any_of(
+      take(*event), [](const Finding& finding) { return finding.severity > Severity::debug; });
+  return {.judged_prose = !reply.empty && !reply.tool_call, .wants_whole_reply = reply.partial && alarming};
+}
+
+void Session::note_new_prompt(const std::string& turn_id) {
+  // Text that is typed in the middle of a turn comes with that turn's id.
+  if (turn_id.empty() || turn_id != state_.turn_id) {
+    end_prose_turn();
+    state_.conversation.gauge.new_prompt();
+  }
+  state_.turn_id = turn_id;
+  state_.last_stop = 0;
+  state_.conversation.turn.new_prompt();
+}
+
+void Session::note_compaction() {
+  end_prose_turn();
+  if (const auto compaction = state_.conversation.gauge.compacted_by_hook()) take({*compaction});
+}
+
+void Session::note_model(const std::string& model, int64_t context_size) {
+  state_.conversation.gauge.report(model, context_size);
+}
+
+void Session::note_instructions(Instructions instructions) {
+  state_.instructions.add(instructions.text);
+  take({std::move(instructions)});
+}
+
+void Session::note_instruction_files(int64_t started) {
+  for (Instructions& file : client_.instruction_files(state_.project, started)) {
+    if (!state_.instructions.has(file.text)) note_instructions(std::move(file));
+  }
+}
+
+}  // namespace canary

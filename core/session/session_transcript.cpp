@@ -1,0 +1,104 @@
+// The part of Session that makes events from the transcript.
+#include "session/peek.hpp"
+#include "session/session.hpp"
+
+namespace canary {
+namespace {
+
+constexpr uint64_t head_limit = 4 * os::megabyte;
+// A backlog that takes longer than this would cost the hook its answer, now and every time after.
+constexpr os::Milliseconds reading_limit = 700;
+
+}  // namespace
+
+void Session::catch_up(uint64_t history_end) {
+  std::optional<os::File> file;
+  try {
+    file = os::File::open(state_.transcript);
+  } catch (const std::runtime_error& error) {
+    log_lines_.emplace_back(error.what());
+  }
+  if (!file) return;
+  if (!state_.cursor.fits(*file)) start_over();
+
+  if (!state_.following) {
+    history_end = all_history;
+    if (const auto problem = encoding_problem(*file, state_.transcript); !problem.empty())
+      state_.notices.outbox.put(Audience::user, "canary: " + problem);
+  }
+  uint64_t offset = state_.cursor.offset;
+  if (offset < history_end) offset = read_history(*file, offset, history_end);
+  const os::Deadline deadline(reading_limit);
+  bool behind = false;
+  offset = read_from(*file, offset, false, [&](uint64_t /*at*/) { return behind = deadline.passed(); });
+  state_.cursor.move(*file, behind ? read_history(*file, offset, all_history) : offset);
+  state_.following = true;
+}
+
+// The file was cut or replaced. What the hooks have told about the session still holds.
+void Session::start_over() {
+  const Conversation old = std::exchange(state_.conversation, {});
+  const WindowEvidence evidence = old.gauge.evidence();
+  if (evidence.model_is_reported) note_model(evidence.model, evidence.reported_size);
+  state_.conversation.first_prompt = state_.conversation.latest_prompt = old.first_prompt;
+  decoder_ = client_.decoder(state_.agent, {});
+  state_.cursor = {};
+  state_.following = false;
+  state_.last_stop = 0;
+  take({.body = Reset{"transcript"}, .replay = true});
+}
+
+// It gives the offset at which it stopped.
+uint64_t Session::read_history(const os::File& file, uint64_t from, uint64_t end) {
+  const uint64_t tail = find_tail(client_, file, from, state_.agent);
+  Conversation& conversation = state_.conversation;
+  if (from == 0 && tail > 0) {
+    // The head has the first request, and the instructions that follow it.
+    read_from(file, 0, true, [&](uint64_t at) {
+      return at >= std::min(tail, head_limit) ||
+             (!conversation.first_prompt.empty() && conversation.gauge.tokens() > 0);
+    });
+  }
+  if (tail > from) {
+    end_prose_turn();
+    conversation.turn = {};
+    conversation.gauge.set_tokens(0);
+  }
+  return read_from(file, tail, true, [end](uint64_t at) { return at >= end; });
+}
+
+// It gives the offset at which it stopped.
+uint64_t Session::read_from(const os::File& file, uint64_t from, bool replay,
+                            const std::function<bool(uint64_t)>& enough) {
+  Reader reader(file, from, *decoder_);
+  while (!enough(reader.offset())) {
+    auto line = reader.next();
+    if (!line) break;
+    if (line->agent == state_.agent) read(std::move(*line), replay);
+  }
+  if (reader.too_long() > 0)
+    log_lines_.push_back(text::format("skipped {} transcript line(s) over 64 MB", reader.too_long()));
+  return reader.offset();
+}
+
+void Session::read(Line line, bool replay) {
+  state_.conversation.read(std::move(line), replay, [this](Event event) {
+    const auto* instructions = event.as<Instructions>();
+    if (instructions == nullptr || !state_.instructions.has(instructions->text)) take(std::move(event));
+  });
+}
+
+void Session::end_turn() {
+  if (auto reply = state_.conversation.turn.close()) take(std::move(*reply));
+}
+
+void Session::end_prose_turn() {
+  if (state_.conversation.turn.is_prose()) end_turn();
+}
+
+void Session::end_turn_if_final() {
+  if (!state_.conversation.turn.looks_final()) return;
+  if (auto reply = state_.conversation.turn.finish()) take(std::move(*reply));
+}
+
+}  // namespace canary

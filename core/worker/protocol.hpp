@@ -1,0 +1,39 @@
+// What passes between a parent and its worker. Only this folder uses it.
+//
+// The parent sends one Order. The worker sends lines of JSON, each with one of the keys "progress", "answer"
+// and "error".
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "os/worker_process.hpp"
+#include "worker/job.hpp"
+
+namespace canary::worker {
+
+struct Order {
+  std::string job;
+  Value request;
+  Crashes crashes;
+  os::Milliseconds life = 0;  // If the parent is killed, a stuck worker must not hold its locks for ever.
+
+  static void fields(auto& self, auto&& field) {
+    field("job", self.job);
+    field("request", self.request);
+    field("crashes", self.crashes);
+    field("life", self.life);
+  }
+};
+
+// Both processes see this memory. It starts as zeros.
+struct SharedPage {
+  std::atomic<uint64_t> call;  // Each call of a plugin has a new number. It is 0 between calls.
+  std::array<char, 512> plugin;
+};
+static_assert(sizeof(SharedPage) <= os::shared_page_size);
+
+// The worker runs this, however it was started.
+void carry_out(const Job& job, const Order& order, const os::ParentLink& link);
+
+}  // namespace canary::worker
