@@ -33,7 +33,7 @@ class DaemonProgram {
   std::optional<os::Milliseconds> unjudged_since_ = read_handover();
 };
 
-// The program that the daemon `pid` waits for because it is gone, or "".
+// It gives the program that the daemon waits for because it is gone, or "".
 std::string lost_daemon_program(int pid);
 
 }  // namespace canary::cli

@@ -50,7 +50,7 @@ std::string man_entry(const CLI::App* command) {
   return out;
 }
 
-// For bash and zsh: branches of a `case` on the command and the word before the cursor.
+// bash and zsh get branches of a `case` on the command and the word before the cursor.
 std::string case_entry(const CLI::App* command) {
   std::string out;
   for (const CLI::Option* option : command->get_options()) {

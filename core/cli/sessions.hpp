@@ -1,4 +1,4 @@
-// For the commands that act on one session.
+// Finds the session that a command is to act on.
 #pragma once
 
 #include "util/value.hpp"

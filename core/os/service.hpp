@@ -12,8 +12,8 @@ enum class Manager : uint8_t { systemd, launchd };
 Manager own_manager();
 
 struct Service {
-  const char* unit;   // systemd's name for it
-  const char* label;  // launchd's
+  const char* unit;   // This is systemd's name for it.
+  const char* label;  // This is launchd's.
 
   std::string file() const;
 

@@ -61,7 +61,8 @@ std::vector<Finding> Session::take(Event event) {
 
   // Most events are tool calls and their results, and few of those change a fact.
   const bool is_tool_event = event.as<ToolCall>() != nullptr || event.as<ToolResult>() != nullptr;
-  if (!is_tool_event || has_progressed || state_.conversation.gauge.evidence() != window_evidence_)
+  if (!is_tool_event || has_progressed || !facts_.started ||
+      state_.conversation.gauge.evidence() != window_evidence_)
     show_facts();
 
   if (mode_.makes_moments) stand_in_for_hooks(event);

@@ -15,10 +15,10 @@ struct JsonError : std::runtime_error {
 
 class JsonDocument {
  public:
-  // From the top down: the position of each member among its siblings.
+  // A path has the position of each member among its siblings, from the top down.
   using Path = std::vector<size_t>;
 
-  // Throws JsonError unless `text` is one strictly valid JSON object.
+  // It throws JsonError unless `text` is one strictly valid JSON object.
   explicit JsonDocument(std::string text);
 
   const std::string& text() const { return text_; }
@@ -26,14 +26,14 @@ class JsonDocument {
   int line(const Path& path) const;
   std::optional<Path> find(Path table, std::string_view key) const;
 
-  // At the end of a table, or (with no key) of a list, laid out like its neighbours. Gives the new path.
+  // It adds to the end of a table or list, in the layout of the neighbours, and gives the new path.
   Path append(Path container, const std::string& key, const Value& value);
   void replace(const Path& path, const Value& value);
   void erase(const Path& path);
 
  private:
   struct Span {
-    size_t start = 0;  // of the key, if there is one
+    size_t start = 0;  // A member of a table starts at its key.
     size_t value = 0;
     size_t end = 0;
     std::vector<Span> members = {};

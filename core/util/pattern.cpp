@@ -61,7 +61,7 @@ Value first_match(const std::string& pattern, std::string_view text) {
   const auto& [code, data] = compile(pattern);
   const Owned<pcre2_match_context> limits(pcre2_match_context_create(nullptr), pcre2_match_context_free);
   pcre2_set_match_limit(limits.get(), 2'000'000);
-  pcre2_set_heap_limit(limits.get(), 64 * 1024);  // in KiB
+  pcre2_set_heap_limit(limits.get(), 64 * 1024);  // It counts KiB.
 
   const int groups =
       pcre2_match(code.get(), units(text), text.size(), 0, PCRE2_NO_UTF_CHECK, data.get(), limits.get());

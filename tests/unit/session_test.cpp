@@ -33,3 +33,13 @@ TEST_CASE("scan finds the levels of a recorded session, and its one compaction")
   for (const Finding& finding : scan(RECORDINGS "/transcripts/compact-auto.jsonl")) codes.push(finding.code);
   CHECK(text::listed(codes) == "budget_yellow, budget_orange, compact_soon, compacted");
 }
+
+TEST_CASE("a tool result is the first to know when the session started, if no line before it has a time") {
+  const Workspace workspace(Config::load(), Wiring::Scope::detectors, {});
+  Session session = workspace.open_trial();
+  Line line;
+  line.time = 5;
+  line.records.emplace_back(ToolResult());
+  session.read(line);
+  CHECK(session.shown_facts()["started"].integer() == 5);
+}

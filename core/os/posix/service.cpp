@@ -40,7 +40,7 @@ std::string Service::file() const {
 
 std::string Service::enable() const {
   if (own_manager() == Manager::launchd) {
-    attempt({"launchctl", "unload", file()});  // loading what is loaded does nothing
+    attempt({"launchctl", "unload", file()});  // Loading what is loaded would do nothing.
     return attempt({"launchctl", "load", "-w", file()});
   }
   const std::string failure = attempt({"systemctl", "--user", "daemon-reload"});
