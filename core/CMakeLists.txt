@@ -14,6 +14,8 @@ foreach(file IN LISTS built_in_files)
 endforeach()
 configure_file(config/built_in.cpp.in built_in.cpp @ONLY)
 
+set(system posix)  # This folder of os/ is the one that is built.
+
 # Each folder is a library, and links those that layers.txt lets it include.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
 file(STRINGS layers.txt layers REGEX "^[a-z]")
@@ -22,7 +24,11 @@ foreach(layer IN LISTS layers)
   string(REGEX MATCHALL "[a-z]+" below "${layer}")
   list(POP_FRONT below folder)
   list(TRANSFORM below PREPEND canary_)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(source_folder ${folder})
+  if(folder STREQUAL "os")
+    set(source_folder os/${system})
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_folder}/*.cpp)
   add_library(canary_${folder} STATIC ${sources})
   target_include_directories(canary_${folder} PUBLIC .)
   target_compile_definitions(canary_${folder} PRIVATE CANARY_VERSION="${PROJECT_VERSION}")

@@ -85,7 +85,7 @@ class CommandLine {
               "Show the session's health and context size below the prompt, under any status line that you "
               "already have");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
-              "Switch off the older tools that canary replaces");
+              "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
                      "Also delete the token, state, logs, pins, handoffs and the copy of the program");
 
@@ -187,12 +187,15 @@ class CommandLine {
     auto* hook =
         add("hook", "Read one hook event from standard input, and print the answer", [] { return 0; });
     hook->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
-    hook->add_option("--client", "Name the agent program that runs this hook. The only one so far is claude");
+    hook->add_option("--client", "Name the agent program that runs this hook. The only one so far is claude")
+        ->type_name("NAME");
     auto* line = add("statusline", "Read the session's status from standard input, and print the status line",
                      [] { return 0; });
-    line->add_option("--wrap", "Run this shell command too, and show its output above canary's line");
+    line->add_option("--wrap", "Run this shell command too, and show its output above canary's line")
+        ->type_name("COMMAND");
     line->add_option("--every",
-                     "Run the --wrap command again after this many seconds, even if nothing has changed");
+                     "Run the --wrap command again after this many seconds, even if nothing has changed")
+        ->type_name("SECONDS");
   }
 
   CLI::App app_{"Tells you when a Claude Code session starts to fail, why, and what to do.", "canary"};

@@ -19,6 +19,9 @@ int create(const std::string& role, const std::string& name, bool python) {
   if (first_match("^[A-Za-z][A-Za-z0-9_-]{0,63}\\z", name).null()) {
     throw std::runtime_error("a name is a letter, then letters, digits, _ or -; such as no_apologies");
   }
+  if (os::file_info(text::format("{}/{}.so", paths::bundled_plugins(), name)))
+    throw std::runtime_error(
+        text::format("canary has a plugin named {}, which yours would replace; choose another name", name));
   if (os::file_info(name))
     throw std::runtime_error(text::format("./{} is already there; choose another name", name));
 

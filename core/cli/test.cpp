@@ -12,7 +12,9 @@ int test(const std::string& file) {
   const Value& tests = config["tests"];
   std::string problem = runner.check_config();
   if (problem.empty() && tests.size() == 0)
-    problem = config.path() + ":1: there is no [[tests]] table; add one";
+    problem =
+        config.path() +
+        ":1: there is no [[tests]] table; add one, or name another file, as in `canary test canary.toml`";
   if (!problem.empty()) {
     print_error(problem);
     return 1;

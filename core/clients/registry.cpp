@@ -7,7 +7,7 @@
 
 namespace canary {
 
-// Claude Code knows its transcripts only by their names, so it must stay last.
+// Add a new client before Claude Code, which takes any transcript whose name could be a session's id.
 std::span<const Client* const> all_clients() {
   static const std::array clients{&claude::client()};
   return clients;

@@ -76,9 +76,11 @@ void Config::add_project_file(const std::string& path) {
   }
   const auto add = [&](const std::string& text) {
     if (is_trusted(path, text)) return add_layer(text, path, false, "none");
+    // Each new version of the file is news, because it switches off rules that may have held until now.
     problems_.push_back({path, 1,
-                         "ignored, since it can load code and is new or changed. Read it, "
-                         "then run `canary trust` in that project"});
+                         "ignored, since it can load code and is new or changed. Read it, then run `canary "
+                         "trust` in that project",
+                         text::format("{} {}", path, text::fingerprint(text))});
   };
   add_file(path, add, "it is ignored");
 }

@@ -1,6 +1,6 @@
-// A hook has three steps. evaluate() runs the detectors, compose() words the answer, and commit() saves the
-// state. Until commit(), nothing has changed, so a run can be dropped and repeated. run_hook() at the end
-// shows how.
+// Start reading at run_hook(), near the end. It has three steps: evaluate() runs the detectors, compose()
+// chooses what to say, and commit() saves the state. Until commit(), the session is unchanged, so it can be
+// evaluated again.
 #include "drivers/hook.hpp"
 
 #include "clients/installer.hpp"
@@ -170,9 +170,8 @@ Answer compose(const HookRequest& request, Evaluation& run) {
   return answer;
 }
 
-// It saves the state if it can. If that fails where it was expected to work, it gives the reason.
-std::string commit(const HookRequest& request, Evaluation& run) try {
-  if (!run.why_unsaved.empty()) return "";
+// It saves the state. If that fails, it gives the reason.
+std::optional<std::string> commit(const HookRequest& request, Evaluation& run) try {
   // The user sees nothing of a subagent's hooks, so its parent's next hook speaks for it.
   Outbox& outbox = run.session.notices().outbox;
   if (!request.agent.empty() && (outbox.has(Audience::user) || !run.session.problems().empty())) {
@@ -182,7 +181,7 @@ std::string commit(const HookRequest& request, Evaluation& run) try {
     run.store.save(parent);
   }
   run.store.save(run.session.snapshot());
-  return "";
+  return std::nullopt;
 } catch (const std::runtime_error& error) {
   return error.what();
 }
@@ -236,12 +235,12 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   if (parent.is_gone()) return;
   run.session.notices().outbox.put(Audience::user, pin_notice);
   const Answer answer = compose(*request, run);
-  const std::string why_unsaved = commit(*request, run);
-  if (why_unsaved.empty()) return finish(hook, run, answer, parent);
+  const auto failure = run.why_unsaved.empty() ? commit(*request, run) : std::nullopt;
+  if (!failure) return finish(hook, run, answer, parent);
 
   // That answer counted on being remembered, so we start again in the knowledge that it will not be.
   run.store.unlock();
-  Evaluation again = evaluate(hook, why_unsaved);
+  Evaluation again = evaluate(hook, *failure);
   finish(hook, again, compose(*request, again), parent);
 }
 

@@ -10,7 +10,7 @@ struct Problem {
   std::string file;  // It is "" if there is no file for the user to look at.
   int line = 1;
   std::string what;      // It also says how to mend it.
-  std::string key = {};  // It names the detector or sink that has failed, such as "sinks.desktop".
+  std::string key = {};  // It names what has failed, such as "sinks.desktop".
 
   std::string text() const { return file.empty() ? what : file + ":" + std::to_string(line) + ": " + what; }
 

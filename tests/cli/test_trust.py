@@ -20,7 +20,8 @@ def test_a_projects_config_counts_only_as_it_was_trusted(home):
     assert Session(home, project=home.root).prompt().user == ""
 
     path.write_text(PROJECT + "\n")
-    assert session.prompt().user == "" and "canary trust" in Session(home).start().user
+    assert "canary trust" in session.prompt().user and session.prompt().user == ""
+    assert "canary trust" in Session(home).start().user
     home.succeed("trust")
     home.succeed("trust", "--revoke")
     assert session.prompt().user == ""

@@ -62,6 +62,11 @@ def test_the_python_scaffold_is_clean(home, checker):
     assert shown == "" or shown.startswith("Success")
 
 
+def test_the_name_of_a_bundled_plugin_is_refused(home):
+    done = home.run("new", "detector", "loops", "--python")
+    assert done.returncode == 1 and "yours would replace" in done.stderr and not (home.project / "loops").exists()
+
+
 def test_a_sink_in_python_is_refused_with_advice(home):
     done = home.run("new", "sink", "mine", "--python")
     assert done.returncode == 1 and 'type = "exec"' in done.stderr

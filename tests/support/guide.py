@@ -43,4 +43,5 @@ def shell(script, folder, env):
 def follow_the_guide(folder, env):
     """Runs the shell blocks of guides/write-a-detector.md, word for word."""
     folder.mkdir()
-    return shell("".join(re.findall(r"```sh\n(.*?)```", (DOCS / "guides/write-a-detector.md").read_text(), re.S)), folder, env)
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "guides/write-a-detector.md").read_text(), re.S)
+    return shell("".join(blocks), folder, env)
