@@ -9,7 +9,8 @@ namespace canary {
 namespace {
 
 // In a scan, each call follows its moment, so the two share a table.
-const size_t tool_call_kind = Event{ToolCall()}.kind();
+constexpr size_t tool_call_kind = 3;
+static_assert(event_kinds[tool_call_kind] == "tool_call");
 
 }  // namespace
 

@@ -25,21 +25,15 @@ class Value : public canary_value {
   struct Member;
   struct Entry;
 
-  Value() = default;
+  Value() noexcept;
   template <std::integral T>
-  Value(T number) {
-    if constexpr (std::same_as<T, bool>) {
-      data_ = number;
-    } else {
-      data_ = static_cast<int64_t>(number);
-    }
-  }
-  Value(double number) : data_(number) {}
-  Value(std::string text) : data_(std::move(text)) {}
-  Value(std::string_view text) : Value(std::string(text)) {}
-  Value(const char* text) : Value(std::string(text)) {}
+  Value(T number);
+  Value(double number);
+  Value(std::string text);
+  Value(std::string_view text);
+  Value(const char* text);
   template <class T>
-  Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
+  Value(const std::optional<T>& maybe);
 
   Value(const Value& other);
   Value(Value&& other) noexcept;
@@ -57,7 +51,10 @@ class Value : public canary_value {
   bool flag() const { return integer() != 0; }
   int64_t integer() const;
   double real() const;
-  const std::string& text() const { return is_text() ? std::get<std::string>(data_) : no_text; }
+  const std::string& text() const {
+    const auto* text = std::get_if<std::string>(&data_);
+    return text != nullptr ? *text : no_text;
+  }
   bool is(std::string_view other) const { return is_text() && text() == other; }
 
   size_t size() const { return members().size(); }
@@ -97,8 +94,9 @@ class Value : public canary_value {
   static const Members no_members;
 
   const Members& members() const {
-    if (is_table()) return std::get<Table>(data_);
-    return is_list() ? std::get<List>(data_) : no_members;
+    if (const Members* table = std::get_if<Table>(&data_)) return *table;
+    const Members* list = std::get_if<List>(&data_);
+    return list != nullptr ? *list : no_members;
   }
   Value* find(std::string_view key) const;
 
@@ -110,6 +108,20 @@ struct Value::Member {
   std::string key;  // It is empty in a list.
   Value value;
 };
+
+// The constructors need to know what a Member is.
+inline Value::Value() noexcept = default;
+inline Value::Value(double number) : data_(number) {}
+inline Value::Value(std::string text) : data_(std::move(text)) {}
+inline Value::Value(std::string_view text) : Value(std::string(text)) {}
+inline Value::Value(const char* text) : Value(std::string(text)) {}
+
+template <std::integral T>
+Value::Value(T number)
+    : data_(static_cast<std::conditional_t<std::same_as<T, bool>, bool, int64_t>>(number)) {}
+
+template <class T>
+Value::Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
 
 struct Value::Entry {
   std::string_view key;

@@ -7,7 +7,7 @@
 
 #include "test_jobs.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(*-exception-escape): an exception should end the tests.
   if (argc == 2 && std::string_view(argv[1]) == "worker")
     canary::worker::serve(std::array{&canary::misbehaving_job});
   return Catch::Session().run(argc, argv);

@@ -43,9 +43,9 @@ Value Chain::Numbers::save() const {
 }
 
 void Chain::Numbers::load(const Value& stored) {
-  std::string_view text = stored.text();
-  for (size_t space = 0; (space = text.find(' ')) != std::string_view::npos; text.remove_prefix(space + 1))
-    std::from_chars(text.data(), text.data() + space, emplace_back());
+  const std::string& text = stored.text();
+  for (size_t start = 0, space = 0; (space = text.find(' ', start)) != std::string::npos; start = space + 1)
+    std::from_chars(&text[start], &text[space], emplace_back());
 }
 
 }  // namespace canary::claude

@@ -98,7 +98,7 @@ class Call : public View {
   // Tells whether the call uses the network.
   bool network() const { return get("network").flag(); }
   // Returns the text of a tool's result. For any other event, it returns that event's text.
-  std::string_view text() const { return get("text").text(); }
+  std::string_view text() const { return get("text").text(); }  // NOLINT(*-shadowing-*): a table has no text.
 
  protected:
   View get(std::string_view key) const { return (*this)[key]; }
