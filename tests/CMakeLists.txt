@@ -6,6 +6,11 @@ add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE canary_drivers Catch2::Catch2)
 target_compile_definitions(unit_tests PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings"
                                               TEST_PLUGINS="${PROJECT_BINARY_DIR}/test-plugins")
+# Catch2 3 is a library, and Catch2 2 is only a header. The headers of both may be installed.
+get_target_property(catch2_type Catch2::Catch2 TYPE)
+if(NOT catch2_type STREQUAL "INTERFACE_LIBRARY")
+  target_compile_definitions(unit_tests PRIVATE CATCH2_IS_COMPILED)
+endif()
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 file(GLOB test_plugins CONFIGURE_DEPENDS plugins/*.c plugins/*.cpp)

@@ -1,4 +1,4 @@
-#if __has_include(<catch2/catch_all.hpp>)
+#ifdef CATCH2_IS_COMPILED
 #include <catch2/catch_session.hpp>
 #else
 #define CATCH_CONFIG_RUNNER

@@ -1,6 +1,6 @@
 #pragma once
 
-#if __has_include(<catch2/catch_all.hpp>)
+#ifdef CATCH2_IS_COMPILED
 #include <catch2/catch_test_macros.hpp>
 #else
 #include <catch2/catch.hpp>
