@@ -19,7 +19,10 @@ inline std::string bytes_of(int64_t number) {
 
 // Makes one fingerprint of two numbers.
 inline int64_t combine(int64_t first, int64_t second) {
-  return canary::text::fingerprint(bytes_of(first) + bytes_of(second));
+  std::array<char, 16> both{};
+  bytes_of(first).copy(both.data(), 8);
+  bytes_of(second).copy(both.data() + 8, 8);
+  return canary::text::fingerprint({both.data(), both.size()});
 }
 
 // Makes a fingerprint of any value. The order of a table's keys makes no difference, and neither do the
@@ -93,6 +96,7 @@ struct Step {
 
 inline std::string encode_steps(const std::vector<Step>& steps) {
   std::string stored;
+  stored.reserve(steps.size() * (3 * mark_size + 1));
   for (const Step& step : steps) {
     stored.append(step.call_and_result)
         .append(step.error)

@@ -8,13 +8,16 @@ using namespace canary;
 // Removes Markdown's marks for bold, italic and code. An underscore inside a word is not such a mark.
 std::string without_marks(std::string_view reply) {
   std::string out;
-  out.reserve(reply.size());
+  size_t kept = 0;
   for (size_t i = 0; i < reply.size(); ++i) {
+    if (reply[i] != '*' && reply[i] != '`' && reply[i] != '_') continue;
     const bool in_word =
         i > 0 && i + 1 < reply.size() && text::is_word(reply[i - 1]) && text::is_word(reply[i + 1]);
-    const bool is_mark = reply[i] == '*' || reply[i] == '`' || (reply[i] == '_' && !in_word);
-    if (!is_mark) out += reply[i];
+    if (reply[i] == '_' && in_word) continue;
+    out += reply.substr(kept, i - kept);
+    kept = i + 1;
   }
+  out += reply.substr(kept);
   return std::string(text::trim(out));
 }
 

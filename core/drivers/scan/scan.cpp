@@ -36,7 +36,9 @@ FileReport scan_file(const std::string& path, const Batch& batch, const Workspac
                      const worker::Parent& parent) try {
   Chart chart;
   Value findings = Value::list();
-  const auto on_event = [&](const Event& event, const Facts& facts) { chart.add_event(event, facts); };
+  const auto on_event = [&](const Event& event, const Facts& facts) {
+    if (batch.wants_chart) chart.add_event(event, facts);
+  };
   const auto on_alarm = [&](const Alarm& alarm) {
     chart.add_alarm(alarm);
     if (batch.wants_json) findings.push(to_abi(alarm));
