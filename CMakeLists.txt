@@ -30,7 +30,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC bug 105329: false alarms inside std::string
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-Wno-dangling-reference)  # it takes every lookup by a temporary key for one
+  # It takes every lookup by a temporary key for a dangling reference.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
 endif()
 if(CANARY_WERROR)
   add_compile_options(-Werror)
