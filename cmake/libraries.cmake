@@ -2,6 +2,7 @@
 # Otherwise the pinned release is downloaded, unless FETCHCONTENT_SOURCE_DIR_<NAME> names a folder with its source.
 include(FetchContent)
 include(${CMAKE_CURRENT_LIST_DIR}/find_tested.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/fetch_from_npm.cmake)
 if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW)  # Unpacked files count as new, so a changed pin rebuilds what uses it.
 endif()
@@ -16,6 +17,8 @@ pin(catch2 https://github.com/catchorg/Catch2/archive/v3.16.0.tar.gz
     0957cae5821b17ce07f0833aaa52b5137643a8382203221f363a8303c109af34)
 pin(cli11 https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
     46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da)
+pin(cmark https://github.com/commonmark/cmark/archive/refs/tags/0.31.1.tar.gz
+    3da93db5469c30588cfeb283d9d62edfc6ded9eb0edc10a4f5bbfb7d722ea802)
 pin(fmt https://github.com/fmtlib/fmt/archive/12.1.0.tar.gz
     ea7de4299689e12b6dddd392f9896f08fb0777ac7168897a244a6d6085043fea)
 pin(pcre2 https://github.com/PCRE2Project/pcre2/archive/refs/tags/pcre2-10.47.tar.gz
@@ -57,7 +60,7 @@ foreach(name boost cli11 tomlplusplus spdlog fmt)
   endif()
 endforeach()
 
-# These three are compiled. With CANARY_STATIC, a shared one does not count.
+# These four are compiled. With CANARY_STATIC, a shared one does not count.
 set(simdjson_version "SIMDJSON_VERSION \"?([0-9]+)\\.([0-9]+)")
 if(CANARY_SIMDJSON_SOURCE)
   find_tested(simdjson 3.0 4.6 simdjson.h ${simdjson_version} IN ${CANARY_SIMDJSON_SOURCE})
@@ -91,7 +94,33 @@ if(NOT TARGET utf8proc)
   target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
   target_include_directories(libraries SYSTEM BEFORE INTERFACE ${utf8proc_SOURCE})
 endif()
+
+find_tested(cmark 0.30 0.31 cmark_version.h "([0-9]+) << 16[^0-9]+([0-9]+) << 8" LIBRARY cmark)
+if(NOT TARGET cmark)
+  fetch_pinned(cmark)
+  # Its own CMake files would install it along with canary, so this makes the headers that they would make.
+  set(cmark_made ${PROJECT_BINARY_DIR}/cmark)
+  file(CONFIGURE OUTPUT ${cmark_made}/cmark_export.h CONTENT "#define CMARK_EXPORT\n")
+  file(CONFIGURE OUTPUT ${cmark_made}/cmark_version.h CONTENT "#define CMARK_VERSION 0\n#define CMARK_VERSION_STRING \"\"\n")
+  file(CONFIGURE OUTPUT ${cmark_made}/config.h
+       CONTENT "#include <stdbool.h>\n#define CMARK_INLINE inline\n#define CMARK_ATTRIBUTE(list)\n")
+  file(GLOB cmark_files ${cmark_SOURCE}/src/*.c)
+  list(FILTER cmark_files EXCLUDE REGEX "/main.c$")
+  add_library(cmark STATIC ${cmark_files})
+  target_compile_options(cmark PRIVATE -w)
+  target_include_directories(cmark SYSTEM BEFORE PUBLIC ${cmark_made} ${cmark_SOURCE}/src)
+endif()
 target_link_libraries(libraries INTERFACE simdjson pcre2 utf8proc)
+
+# Few systems have tree-sitter's bash grammar, and it needs a runtime that fits it. So both are always the pinned ones.
+fetch_from_npm(tree-sitter 0.25.1 07aeba8dd71630e7e72b2d4ca3bd2680c3471824100cc5ebff44e78a6ed0b6d3 runtime)
+fetch_from_npm(tree-sitter-bash 0.25.1 d4b2819508ea97cb8953fff7e304a610d443007bd395c8f03a15de9a8ae4a6f9 grammar)
+string(APPEND runtime /vendor/tree-sitter/lib)
+add_library(tree_sitter STATIC ${runtime}/src/lib.c ${grammar}/src/parser.c ${grammar}/src/scanner.c)
+target_compile_options(tree_sitter PRIVATE -w)
+target_compile_definitions(tree_sitter PRIVATE NDEBUG TREE_SITTER_HIDE_SYMBOLS)
+target_include_directories(tree_sitter PRIVATE ${runtime}/src)
+target_include_directories(tree_sitter SYSTEM BEFORE PUBLIC ${runtime}/include)
 
 if(CANARY_TESTS)
   if(NOT FETCHCONTENT_SOURCE_DIR_CATCH2)

@@ -34,6 +34,8 @@ foreach(layer IN LISTS layers)
   target_compile_definitions(canary_${folder} PRIVATE CANARY_VERSION="${PROJECT_VERSION}")
   target_link_libraries(canary_${folder} PUBLIC ${below} canary_sdk libraries Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
+target_link_libraries(canary_util PRIVATE cmark)
+target_link_libraries(canary_shell PRIVATE tree_sitter)
 target_sources(canary_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 
 add_executable(canary main.cpp)

@@ -13,7 +13,8 @@ UBUNTU_24 = "ID=ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble\nUBUNTU_CODENAME=
 DEBIAN_12 = "ID=debian\nVERSION_CODENAME=bookworm\n"
 DEBIAN_13 = "ID=debian\nVERSION_CODENAME=trixie\n"
 
-BUILD = {"g++", "make", "cmake", "ca-certificates", "libboost-dev", "libcli11-dev", "libutf8proc-dev"}
+BUILD = {"g++", "make", "cmake", "ca-certificates", "libboost-dev", "libcli11-dev", "libutf8proc-dev", "libcmark-dev",
+         "npm"}
 LIBRARIES = {"libtomlplusplus-dev", "libsimdjson-dev", "libspdlog-dev", "libfmt-dev", "libpcre2-dev"}
 QUICK = {"ccache", "python3", "python3-pytest"}
 TEST = {"python3-jsonschema", "tmux", "iproute2", "util-linux", "procps", "dunst", "xvfb", "fonts-dejavu-core", "git",
@@ -76,7 +77,7 @@ def test_homebrew_is_asked_for_its_own_packages(tmp_path):
     system = System(tmp_path, "Darwin")
     system.stand_in("brew", 'if [ "$1" = list ]; then exit 1; fi; echo brew "$@" >>"$CALLS"')
     assert system.asks_for("build", "desktop") == {
-        "cmake", "boost", "tomlplusplus", "simdjson", "spdlog", "fmt", "cli11", "pcre2", "utf8proc"}
+        "cmake", "boost", "tomlplusplus", "simdjson", "spdlog", "fmt", "cli11", "pcre2", "utf8proc", "cmark", "node"}
     assert system.asks_for("quick") == system.asks_for("test") == {"catch2", "ccache", "pytest"}
 
 
@@ -86,6 +87,12 @@ def test_apt_is_asked_only_for_what_is_missing(tmp_path):
     assert system.asks_for("build") == {"cmake"}
     done = system.run("test")
     assert (done.returncode, done.stdout, system.calls()) == (0, "", [])
+
+
+def test_an_npm_from_elsewhere_is_enough(tmp_path):
+    system = with_apt(tmp_path, DEBIAN_12)
+    system.stand_in("npm")
+    assert system.asks_for() == (BUILD | LIBRARIES) - {"npm"}
 
 
 def test_only_an_ordinary_user_needs_sudo(tmp_path):
@@ -111,17 +118,18 @@ def test_an_unknown_system_is_told_what_to_install_and_fails_without_a_compiler(
     system = System(tmp_path, kernel, "ID=fedora\n")
     system.stand_in("make")
     system.stand_in("cmake")
+    system.stand_in("npm")
     done = system.run()
     assert done.returncode == 1 and done.stderr.endswith("Not found: c++\n")
     for name in ("C++20 compiler", "CMake 3.22", "Boost", "CLI11", "fmt", "PCRE2", "simdjson", "spdlog", "toml++",
-                 "utf8proc", "notify-send"):
+                 "utf8proc", "cmark", "npm", "notify-send"):
         assert name in done.stderr
     assert "pytest" not in done.stderr
 
 
 def test_an_unknown_system_with_a_compiler_goes_on(tmp_path):
     system = System(tmp_path, "Linux", "ID=fedora\n")
-    for name in ("c++", "make", "cmake"):
+    for name in ("c++", "make", "cmake", "npm"):
         system.stand_in(name)
     done = system.run("build")
     assert (done.returncode, done.stderr) == (0, "")

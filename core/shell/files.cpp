@@ -1,0 +1,102 @@
+#include "shell/files.hpp"
+
+#include <canary/sdk/text.hpp>
+
+#include "shell/programs.hpp"
+
+namespace canary::shell {
+namespace {
+
+// Whether `cp a b` makes the file b or b/a depends on the disk, so b counts as a folder only if that is plain.
+std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& target, bool is_folder) {
+  if (!is_folder && sources.size() == 1 && !target.text.ends_with('/') &&
+      !is_among(base_name(target.text), ". .. ~")) {
+    return {target};
+  }
+  std::vector<Word> targets;
+  targets.reserve(sources.size());
+  for (const Word& source : sources) {
+    targets.push_back({target.text + "/" + std::string(base_name(source.text)), target.known});
+  }
+  return targets;
+}
+
+Changes copied(std::vector<Word> files, const Arguments& arguments, bool moves) {
+  const Option* folder = arguments.option("--target-directory");
+  if (folder != nullptr) files.push_back(folder->value);
+  if (files.size() < 2 || files.back().text.size() > longest_path) return {};
+  const Word target = files.back();
+  files.pop_back();
+  return {copy_targets(files, target, folder != nullptr), moves ? files : std::vector<Word>()};
+}
+
+Changes apply(const Changer& changer, const Arguments& arguments) {
+  if (arguments.option("--dry-run") != nullptr || arguments.option("--cached") != nullptr) return {};
+  std::vector<Word> files;
+  for (const Operand& operand : arguments.operands_of(changer.command)) {
+    // On macOS, `sed -i` is followed by an empty word.
+    if (!operand.word.text.empty()) files.push_back(operand.word);
+  }
+  const Option* option = arguments.option(changer.option);
+
+  switch (changer.effect) {
+    case Effect::writes: return {files, {}};
+    case Effect::removes: return {{}, files};
+    case Effect::copies: return copied(files, arguments, false);
+    case Effect::moves: return copied(files, arguments, true);
+    case Effect::edits_in_place:
+      if (option == nullptr || files.empty()) return {};
+      if (arguments.option("--expression") == nullptr && arguments.option("--file") == nullptr) {
+        files.erase(files.begin());
+      }
+      return {files, {}};
+    case Effect::writes_option:
+      if (option != nullptr && option->value.text != "-") return {{option->value}, {}};
+  }
+  return {};
+}
+
+// Most lines have `2>&1` or `2>/dev/null`, and no other redirection.
+bool may_redirect_to_file(std::string_view line) {
+  for (size_t at = line.find('>'); at != std::string_view::npos; at = line.find('>', at + 1)) {
+    const std::string_view rest = line.substr(at + 1, 12);
+    const std::string_view target = rest.substr(0, rest.find_first_of(" \n;|)"));
+    if (!is_among(target, "&1 &2 /dev/null")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Changes changes_of(std::span<const Word> words, const Arguments& arguments) {
+  if (arguments.program == "find" && arguments.option("-delete") != nullptr) return {{}, {found_by(words)}};
+  if (arguments.program == "dd") {
+    for (const Word& word : words) {
+      if (word.text.starts_with("of=")) return {{{word.text.substr(3), word.known}}, {}};
+    }
+  }
+  for (const Changer& changer : changers) {
+    if (arguments.is(changer.command)) return apply(changer, arguments);
+  }
+  return {};
+}
+
+Word found_by(std::span<const Word> words) {
+  const Word folder = words.size() < 2 || words[1].text.starts_with('-') ? Word{"."} : words[1];
+  Word name{"*"};
+  for (size_t i = 1; i + 1 < words.size(); ++i) {
+    if (words[i].text == "-name" && !is_among(words[i - 1].text, "! -not")) name = words[i + 1];
+  }
+  return {folder.text + "/" + name.text, folder.known && name.known};
+}
+
+bool may_change_files(std::string_view line) {
+  static const std::string names = [] {
+    std::string all = "dd delete";
+    for (const Changer& changer : changers) all.append(" ").append(split_at_spaces(changer.command).back());
+    return all;
+  }();
+  return may_redirect_to_file(line) || mentions(line, names);
+}
+
+}  // namespace canary::shell

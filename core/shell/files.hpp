@@ -1,0 +1,22 @@
+// Which files a command plainly writes or removes.
+#pragma once
+
+#include "shell/arguments.hpp"
+
+namespace canary::shell {
+
+// The paths are as the command spells them.
+struct Changes {
+  std::vector<Word> written;
+  std::vector<Word> removed;
+};
+
+Changes changes_of(std::span<const Word> words, const Arguments& arguments);
+
+// It gives a path that stands for what a `find` command finds, such as "src/*.o".
+Word found_by(std::span<const Word> words);
+
+// It is false only if the line's text has no redirection to a file, and names no program that changes files.
+bool may_change_files(std::string_view line);
+
+}  // namespace canary::shell

@@ -1,0 +1,106 @@
+#include "shell/pattern.hpp"
+
+#include <canary/sdk/text.hpp>
+#include <stdexcept>
+
+#include "shell/fallback.hpp"
+#include "shell/programs.hpp"
+
+namespace canary::shell {
+namespace {
+
+// "./src/" and "src" are the same operand.
+std::string_view plain_path(std::string_view path) {
+  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  while (path.starts_with("./")) path.remove_prefix(2);
+  return path;
+}
+
+bool looks_like_subcommand(const Operand& operand) {
+  const auto is_plain = [](char c) { return text::is_word(c) || c == '-' || c == ':'; };
+  return !operand.may_be_value && !operand.word.text.empty() && std::ranges::all_of(operand.word.text, is_plain);
+}
+
+bool has_variable(const Command& command, const Word& wanted) {
+  // In a pattern, `NAME=` stands for any value.
+  const auto fits = [&](const std::string& given) {
+    return wanted.text.ends_with('=') ? given.starts_with(wanted.text) : given == wanted.text;
+  };
+  return std::ranges::any_of(command.variables, fits) ||
+         (is_among(command.program, "export declare") && std::ranges::any_of(command.arguments, fits));
+}
+
+bool has_option(const Arguments& given, const Option& wanted) {
+  return std::ranges::any_of(given.options, [&](const Option& option) {
+    return option.name == wanted.name && (wanted.value.text.empty() || option.value.text == wanted.value.text);
+  });
+}
+
+// It lists a subcommand with its other spellings.
+std::string spellings_of(const std::string& program, const std::string& subcommand) {
+  std::string all = subcommand;
+  const auto known = std::ranges::find(known_options, program, &Options::command);
+  for (const std::string_view pair : split_at_spaces(known == known_options.end() ? "" : known->spellings)) {
+    if (pair.ends_with("=" + subcommand)) all.append(" ").append(pair.substr(0, pair.find('=')));
+  }
+  return all;
+}
+
+}  // namespace
+
+Pattern::Pattern(std::string_view text) {
+  std::vector<Simple> commands;
+  split_script(text, [&](Simple simple, char /*separator*/) {
+    commands.push_back(std::move(simple));
+    return true;
+  });
+  if (commands.size() != 1 || !commands.front().outputs.empty()) {
+    throw std::runtime_error("\"" + text::clip(text, 80) +
+                             "\" is not one command. Write a program and then its subcommands and options, as in "
+                             "\"git push --force\"");
+  }
+  wanted_ = sort_arguments(commands.front().words);
+  variables_ = commands.front().assignments;
+
+  if (!wanted_.program.empty()) needed_names_.push_back(wanted_.program);
+  if (!wanted_.operands.empty() && looks_like_subcommand(wanted_.operands.front())) {
+    needed_names_.push_back(spellings_of(wanted_.program, wanted_.operands.front().word.text));
+  }
+  for (const Word& variable : variables_) needed_names_.push_back(variable.text.substr(0, variable.text.find('=')));
+}
+
+bool Pattern::may_fit(std::string_view line) const {
+  return std::ranges::all_of(needed_names_, [&](const std::string& names) { return mentions(line, names); });
+}
+
+bool Pattern::fits(const Command& command) const {
+  if (!std::ranges::all_of(variables_, [&](const Word& wanted) { return has_variable(command, wanted); })) return false;
+  if (wanted_.program.empty()) return !variables_.empty();
+  if (command.program != wanted_.program) return false;
+
+  std::vector<Word> words{{command.program}};
+  for (const std::string& argument : command.arguments) words.push_back({argument});
+  const Arguments given = sort_arguments(words);
+  return has_operands(given) &&
+         std::ranges::all_of(wanted_.options, [&](const Option& wanted) { return has_option(given, wanted); });
+}
+
+// The subcommand must come first, so that `git stash push` is not `git push`. The rest may stand anywhere after it.
+bool Pattern::has_operands(const Arguments& given) const {
+  auto rest = given.operands.begin();
+  for (const Operand& wanted : wanted_.operands) {
+    const auto found = std::find_if(rest, given.operands.end(), [&](const Operand& operand) {
+      return plain_path(operand.word.text) == plain_path(wanted.word.text);
+    });
+    if (found == given.operands.end()) return false;
+    if (&wanted != &wanted_.operands.front() || !looks_like_subcommand(wanted)) continue;
+    if (is_among(wanted_.program, without_subcommands)) continue;
+    if (found->attached || !std::all_of(rest, found, [](const Operand& operand) { return operand.may_be_value; })) {
+      return false;
+    }
+    rest = found + 1;
+  }
+  return true;
+}
+
+}  // namespace canary::shell

@@ -1,0 +1,118 @@
+#include "shell/shell.hpp"
+
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "shell/files.hpp"
+#include "shell/pattern.hpp"
+#include "shell/programs.hpp"
+#include "shell/tracer.hpp"
+#include "util/fields.hpp"
+
+namespace canary::shell {
+namespace {
+
+constexpr size_t most_lines = 8;
+constexpr size_t most_patterns = 1024;
+
+const Pattern& pattern_of(std::string_view text) {
+  static std::map<std::string, Pattern, std::less<>> patterns;
+  if (const auto found = patterns.find(text); found != patterns.end()) return found->second;
+  if (patterns.size() >= most_patterns) patterns.clear();
+  return patterns.emplace(text, Pattern(text)).first->second;
+}
+
+Value resolved(const std::vector<std::string>& paths, const Start& start) {
+  Value all = Value::list();
+  for (const std::string& path : paths) all.push(resolve(path, start));
+  return all;
+}
+
+std::vector<std::string> changed_by(const Line& line, const Start& start) {
+  std::vector<std::string> changed;
+  std::set<std::string> seen;
+  for (const Command& command : line.commands) {
+    for (const auto* paths : {&command.written, &command.removed}) {
+      for (const std::string& path : *paths) {
+        const auto [usual, is_new] = seen.insert(resolve(path, start));
+        if (is_new) changed.push_back(*usual);
+      }
+    }
+  }
+  return changed;
+}
+
+}  // namespace
+
+std::shared_ptr<const Line> parse(std::string_view line) {
+  static std::deque<std::pair<std::string, std::shared_ptr<const Line>>> latest;
+  for (const auto& [text, parsed] : latest) {
+    if (text == line) return parsed;
+  }
+  Tracer tracer;
+  tracer.run_script(line, {});
+  if (latest.size() >= most_lines) latest.pop_back();
+  return latest.emplace_front(line, std::make_shared<const Line>(std::move(tracer.line))).second;
+}
+
+std::string resolve(std::string_view path, const Start& start) {
+  std::string whole(path);
+  if (path.starts_with("~+")) {
+    whole.replace(0, 2, start.folder.empty() ? "." : start.folder);
+  } else if (path.starts_with('~') && !start.home.empty()) {
+    whole.replace(0, 1, start.home);
+  }
+  whole = std::filesystem::path(whole).lexically_normal().generic_string();
+  if (whole.size() > 1 && whole.ends_with('/')) whole.pop_back();
+  return whole;
+}
+
+Value describe(const Line& line, size_t position, const Start& start) {
+  const Command& command = line.commands.at(position);
+  return Value::table({{"position", position},
+                       {"program", command.program},
+                       {"arguments", to_value(command.arguments)},
+                       {"variables", to_value(command.variables)},
+                       {"source", command.source},
+                       {"input", command.input},
+                       {"folder", resolve(command.folder, start)},
+                       {"wrapper", command.wrapper},
+                       {"launcher", command.launcher},
+                       {"piped", command.flow.piped},
+                       {"background", command.flow.background},
+                       {"status_hidden", command.flow.status_hidden},
+                       {"written", resolved(command.written, start)},
+                       {"removed", resolved(command.removed, start)}});
+}
+
+Value describe(const Line& line, const Start& start) {
+  Value described = Value::table({{"changed", to_value(changed_by(line, start))}, {"guessed", line.guessed}});
+  Value& commands = described.add("commands", Value::list());
+  for (size_t i = 0; i < line.commands.size(); ++i) commands.push(describe(line, i, start));
+  return described;
+}
+
+std::vector<size_t> find_commands(std::string_view line, std::string_view pattern) {
+  const Pattern& wanted = pattern_of(pattern);
+  if (!wanted.may_fit(line)) return {};
+  const auto parsed = parse(line);
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < parsed->commands.size(); ++i) {
+    if (wanted.fits(parsed->commands[i])) positions.push_back(i);
+  }
+  return positions;
+}
+
+std::vector<std::string> changed_paths(std::string_view line, const Start& start) {
+  return may_change_files(line) ? changed_by(*parse(line), start) : std::vector<std::string>();
+}
+
+bool uses_network(std::string_view line) {
+  if (!mentions(line, network_programs)) return false;
+  const auto parsed = parse(line);
+  return std::ranges::any_of(parsed->commands,
+                             [](const Command& command) { return is_among(command.program, network_programs); });
+}
+
+}  // namespace canary::shell

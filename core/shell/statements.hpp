@@ -1,0 +1,27 @@
+// Lays out the statements of a block in a row.
+//
+// The grammar nests them in ways that Bash does not. It reads `a && b >f | c` as `(a && b) >f | c`, and puts all
+// that follows `<<END` on its line inside the heredoc. In a row, each redirection is with its own command again.
+#pragma once
+
+#include "shell/tree.hpp"
+
+namespace canary::shell {
+
+enum class Joint : uint8_t { then, pipe, if_passed, if_failed, background };
+
+struct Statement {
+  std::optional<Node> node;  // A bare redirection has none.
+  std::vector<Node> redirections;  // These are its redirections.
+  Joint joint = Joint::then;  // This joins it to the next statement.
+
+  // In a list such as `a && b || c`, these tell what comes after this statement's pipeline.
+  bool list_goes_on = false;
+  bool list_has_fallback = false;
+  bool list_in_background = false;
+  bool list_is_last = true;
+};
+
+std::vector<Statement> statements_of(const Node& block);
+
+}  // namespace canary::shell

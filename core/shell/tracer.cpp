@@ -1,0 +1,257 @@
+#include "shell/tracer.hpp"
+
+#include <canary/sdk/text.hpp>
+#include <utility>
+
+#include "shell/fallback.hpp"
+#include "shell/files.hpp"
+#include "shell/grammar.hpp"
+#include "shell/programs.hpp"
+
+namespace canary::shell {
+namespace {
+
+constexpr size_t most_variables = 64;
+constexpr size_t longest_value = 512;
+// A wrapper repeats the words of what it wraps, so a long chain of them would fill memory.
+constexpr int cost_of_wrapper = 3;
+
+std::string joined(std::span<const Word> words) {
+  std::string all;
+  for (const Word& word : words) all.append(all.empty() ? "" : " ").append(word.text);
+  return all;
+}
+
+// It makes the command that a wrapper runs. Assignments may come first, as after `env`.
+Simple inner_command(const Simple& outer, std::span<const Word> words) {
+  Simple inner{.words = {}, .assignments = outer.assignments, .outputs = {}, .input = outer.input, .source = {}};
+  for (const Word& word : words) {
+    const bool assigns = inner.words.empty() && is_assignment(word.text);
+    (assigns ? inner.assignments : inner.words).push_back(word);
+  }
+  for (const Word& word : inner.words) {
+    inner.source.append(inner.source.empty() ? "" : " ")
+        .append(text::contains(word.text, " ") ? text::shell_quote(word.text) : word.text);
+  }
+  return inner;
+}
+
+// It gives the position of the word at which a wrapper's command starts, or 0 if it has none.
+size_t start_of_wrapped(const Wrapper& wrapper, const Arguments& arguments) {
+  const std::vector<Operand> operands = arguments.operands_of(wrapper.command);
+  for (size_t i = wrapper.operands; i < operands.size(); ++i) {
+    // `mise exec node@22 -- npm test` names tools first.
+    if (arguments.program == "mise" && text::contains(operands[i].word.text, "@")) continue;
+    const size_t start = operands[i].position;
+    const bool only_looks_up =
+        arguments.program == "command" &&
+        (arguments.option("-v", start) != nullptr || arguments.option("-V", start) != nullptr);
+    return only_looks_up ? 0 : start;
+  }
+  return 0;
+}
+
+std::string printed_by(const Simple& simple, const Arguments& arguments) {
+  if (!simple.outputs.empty()) return "";
+  if (arguments.program == "cat" && arguments.operands.empty()) return simple.input;
+  if (arguments.program != "echo" || arguments.operands.empty()) return "";
+  return joined(std::span(simple.words).subspan(arguments.operands.front().position));
+}
+
+}  // namespace
+
+void Tracer::run_script(std::string_view script, Flow flow) {
+  if (!follow_grammar(script, flow, *this)) guess_script(script, flow);
+}
+
+void Tracer::guess_script(std::string_view script, Flow flow) {
+  line.guessed = true;
+  flow.status_hidden = true;
+  std::string printed;
+  split_script(script, [&](Simple simple, char separator) {
+    if (simple.input.empty()) simple.input = printed;
+    printed = run(simple, {flow.piped || separator == '|', flow.background || separator == '&', true});
+    if (separator != '|') printed.clear();
+    return allowance.commands > 0;
+  });
+}
+
+std::string Tracer::run(const Simple& simple, Flow flow) {
+  if (--allowance.commands < 0 || depth > 2 * deepest) {
+    line.guessed = true;
+    return "";
+  }
+  const Arguments arguments = sort_arguments(simple.words);
+  Command command;
+  command.program = arguments.program;
+  for (size_t i = 1; i < simple.words.size(); ++i) command.arguments.push_back(simple.words[i].text);
+  for (const Word& assignment : simple.assignments) command.variables.push_back(assignment.text);
+  command.source = simple.source;
+  command.input = simple.input;
+  command.launcher = scope.launcher;
+  command.flow = flow;
+  command.folder = scope.folder;
+  if (arguments.program == "git" && !arguments.operands.empty()) {
+    const Option* folder = arguments.option("-C", arguments.operands.front().position);
+    if (folder != nullptr) command.folder = path_of(folder->value, scope.folder);
+  }
+
+  const auto add_paths = [&](const std::vector<Word>& words, const std::string& folder, auto& paths) {
+    for (const Word& word : words) {
+      std::string path = path_of(word, folder);
+      if (!path.empty() && !path.starts_with("/dev/")) paths.push_back(std::move(path));
+    }
+  };
+  const Changes changes = changes_of(simple.words, arguments);
+  add_paths(simple.outputs, scope.folder, command.written);
+  add_paths(changes.written, command.folder, command.written);
+  add_paths(changes.removed, command.folder, command.removed);
+
+  const size_t position = line.commands.size();
+  line.commands.push_back(std::move(command));
+  run_builtin(simple, arguments);
+  depth += cost_of_wrapper;
+  run_wrapped(simple, arguments, flow);
+  depth -= cost_of_wrapper;
+  line.commands[position].wrapper = line.commands.size() > position + 1;
+  return printed_by(simple, arguments);
+}
+
+std::optional<std::string> Tracer::value_of(std::string_view variable) const {
+  if (const auto found = scope.variables.find(variable); found != scope.variables.end()) return found->second;
+  if (variable == "HOME") return "~";
+  if (variable == "PWD" && !scope.folder.empty()) return scope.folder;
+  return std::nullopt;
+}
+
+// It gives "" if the line does not tell where the path leads.
+std::string Tracer::path_of(const Word& word, const std::string& folder) const {
+  if (!word.known || word.text.empty() || folder.size() + word.text.size() > longest_path) return "";
+  if (word.text.starts_with('/')) return word.text;
+  if (word.text.starts_with('~')) return is_among(word.text.substr(0, word.text.find('/')), "~ ~+") ? word.text : "";
+  return folder.empty() ? "" : folder + "/" + word.text;
+}
+
+void Tracer::assign(const Word& assignment) {
+  const std::string name = assignment.text.substr(0, assignment.text.find('='));
+  scope.variables.erase(name);
+  if (assignment.known && is_assignment(assignment.text) && assignment.text.size() <= longest_value &&
+      scope.variables.size() < most_variables) {
+    scope.variables[name] = assignment.text.substr(name.size() + 1);
+  }
+}
+
+// These commands change what later ones mean.
+void Tracer::run_builtin(const Simple& simple, const Arguments& arguments) {
+  const std::string& program = arguments.program;
+  if (simple.words.empty()) {
+    for (const Word& assignment : simple.assignments) assign(assignment);
+  } else if (is_among(program, "export declare typeset local readonly unset read")) {
+    for (const Operand& operand : arguments.operands) {
+      if (is_assignment(operand.word.text) || is_among(program, "unset read")) assign(operand.word);
+    }
+  } else if (program == "cd" || program == "pushd") {
+    const Word target = arguments.operands.empty() ? Word{"~"} : arguments.operands.front().word;
+    const std::string previous = std::exchange(scope.previous_folder, scope.folder);
+    scope.folder = target.text == "-" ? previous : path_of(target, scope.folder);
+  } else if (program == "popd") {
+    scope.folder = std::exchange(scope.previous_folder, "");
+  } else if (program == "set") {
+    for (size_t i = 1; i < simple.words.size(); ++i) {
+      const std::string& word = simple.words[i].text;
+      const bool on = simple.words[i - 1].text.starts_with('-');
+      if (word == "pipefail") scope.pipefail = on;
+      if (word == "errexit") scope.errexit = on;
+      if (word.find_first_of("+-") == 0 && text::contains(word, "e")) scope.errexit = word[0] == '-';
+    }
+  }
+}
+
+void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow flow) {
+  const std::span<const Word> words = simple.words;
+  const std::string& program = arguments.program;
+  if (is_among(program, shells) || program == "su") return run_shell(simple, arguments, flow);
+  if (program == "find") return run_find(simple, flow);
+  if (program == "eval" || program == "watch") {
+    if (!arguments.operands.empty()) run_script(joined(words.subspan(arguments.operands.front().position)), flow);
+    return;
+  }
+
+  size_t start = 0;
+  std::string launcher = scope.launcher;
+  const auto wrapper = std::ranges::find_if(wrappers, [&](const Wrapper& one) { return arguments.is(one.command); });
+  if (wrapper != wrappers.end()) {
+    start = start_of_wrapped(*wrapper, arguments);
+    if (wrapper->launcher) launcher = wrapper->command;
+  } else if (program.starts_with("python")) {
+    const size_t script = arguments.operands.empty() ? words.size() : arguments.operands.front().position + 1;
+    const Option* module = arguments.option("-m", script);
+    if (module != nullptr && words[module->position].text == "-m") start = module->position + 1;
+    // In `uv run python -m pytest`, it is uv that matters.
+    if (launcher.empty()) launcher = "python -m";
+  }
+  if (start == 0 || start >= words.size()) return;
+
+  Simple inner = inner_command(simple, words.subspan(start));
+  if (inner.words.empty()) return;
+  // `npx prisma@6` runs prisma.
+  std::string& name = inner.words.front().text;
+  if (!launcher.empty()) name.resize(std::min(name.find('@', 1), name.size()));
+  if (program == "xargs") {
+    const Option* placeholder = arguments.option("-I", start);
+    for (Word& word : inner.words) {
+      if (text::contains(word.text, placeholder != nullptr ? placeholder->value.text : "{}")) word.known = false;
+    }
+    // It adds operands that the line does not tell, so the last one here is no target of a copy.
+    if (placeholder == nullptr && is_among(name, "cp mv ln")) inner.words.push_back({"{}", false});
+  }
+
+  const Scope outer = scope;
+  scope.launcher = launcher;
+  if (const Option* folder = arguments.option("--chdir", start)) scope.folder = path_of(folder->value, scope.folder);
+  run(inner, flow);
+  if (!is_among(program, "builtin command time")) scope = outer;
+}
+
+void Tracer::run_shell(const Simple& simple, const Arguments& arguments, Flow flow) {
+  const std::vector<Operand> operands = arguments.operands_of(arguments.program);
+  const size_t own_words = operands.empty() ? simple.words.size() : operands.front().position;
+  const auto has = [&](std::string_view name) { return arguments.option(name, own_words) != nullptr; };
+  // With -n, a shell only checks the syntax.
+  if (has("-n")) return;
+
+  const Scope outer = scope;
+  const Option* setting = arguments.option("-o", own_words);
+  scope.pipefail = setting != nullptr && setting->value.text == "pipefail";
+  scope.errexit = has("-e");
+  if (arguments.program == "su") {
+    if (const Option* script = arguments.option("-c")) run_script(script->value.text, flow);
+  } else if (has("-c")) {
+    if (!operands.empty()) run_script(operands.front().word.text, flow);
+  } else if (operands.empty() || has("-s") || operands.front().word.text == "-") {
+    run_script(simple.input, flow);
+  } else {
+    run(inner_command(simple, std::span(simple.words).subspan(own_words)), flow);
+  }
+  scope = outer;
+}
+
+void Tracer::run_find(const Simple& simple, Flow flow) {
+  const Word found = found_by(simple.words);
+  flow.status_hidden = true;
+  std::optional<std::vector<Word>> action;
+  for (const Word& word : simple.words) {
+    if (!action) {
+      if (is_among(word.text, "-exec -execdir -ok -okdir")) action.emplace();
+    } else if (word.text == ";" || word.text == "+") {
+      run(inner_command({}, *action), flow);
+      action.reset();
+    } else if (word.text == "{}" && found.text.size() <= longest_value) {
+      action->push_back(found);
+    } else {
+      action->push_back({word.text, word.known && !text::contains(word.text, "{}")});
+    }
+  }
+}
+
+}  // namespace canary::shell

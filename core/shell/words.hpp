@@ -1,0 +1,33 @@
+// The words of a command, and quick ways to look for a word in a text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace canary::shell {
+
+// No system has a longer path, so a longer word is not taken for one.
+constexpr size_t longest_path = 4096;
+
+struct Word {
+  std::string text;   // It has no quotes. An expansion whose value is unknown stays as it was written.
+  bool known = true;  // It is false if there is such an expansion.
+};
+
+// It tells whether a word is in a list of words with spaces between them.
+bool is_among(std::string_view word, std::string_view list);
+
+std::vector<std::string_view> split_at_spaces(std::string_view text);
+
+// It gives the last part of a path.
+std::string_view base_name(std::string_view path);
+
+// It tells whether a word has the form NAME=value.
+bool is_assignment(std::string_view word);
+
+// It tells whether one of the names stands in a line as a whole word, once quotes and backslashes are gone.
+// If none does, then the line can run such a program only by piecing its name together from expansions.
+bool mentions(std::string_view line, std::string_view names);
+
+}  // namespace canary::shell
