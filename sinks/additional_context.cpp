@@ -9,7 +9,10 @@ struct AdditionalContext : canary::typed::Sink {
                                        .speaks = true,
                                        .audience = "model"};
 
-  void deliver(canary::typed::Finding finding) const { tell_model(finding.message(), finding.priority()); }
+  void deliver(canary::typed::Finding finding) const {
+    // A model that is sent back hears the reason from the client.
+    if (finding.action() != canary::Action::send_back) tell_model(finding.message(), finding.priority());
+  }
 };
 
 }  // namespace

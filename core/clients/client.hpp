@@ -21,8 +21,8 @@ struct Abilities {
   bool tell_model = false;  // This must not make the model run again.
   bool tell_model_when_refusing = false;
   bool tell_terminal = false;
-  bool guide_summary = false;  // Text for the model goes into the prompt that writes a compaction's summary.
-  std::optional<Action> refusal;  // A finding with this action refuses the prompt or the call.
+  bool guide_summary = false;   // Text for the model goes into the prompt that writes a compaction's summary.
+  std::vector<Action> actions;  // It can carry out one of these. An earlier one wins.
   size_t text_limit = 0;
 };
 
@@ -36,6 +36,7 @@ struct HookRequest {
   std::string turn_id;  // It is "" if the client has none.
   std::string model;
   int64_t context_size = 0;
+  int64_t process = 0;    // This is the client's process id, or 0.
   bool headless = false;  // A program reads the replies, and not a person.
 
   std::optional<Event> moment;
@@ -51,11 +52,17 @@ struct HookRequest {
   }
 };
 
+// It holds up the prompt, the call or the end of the turn.
+struct Objection {
+  Action action = Action::none;
+  std::string reason;
+};
+
 struct Answer {
   std::string user;
   std::string model;
   std::string terminal;  // These are escape sequences.
-  std::string refusal;   // It says why the prompt is blocked or the call denied.
+  Objection objection;
 };
 
 // One run of the status line.

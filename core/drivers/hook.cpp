@@ -4,6 +4,7 @@
 #include "drivers/hook.hpp"
 
 #include "clients/installer.hpp"
+#include "config/checkout.hpp"
 #include "config/log.hpp"
 #include "drivers/workspace.hpp"
 #include "session/finish.hpp"
@@ -35,7 +36,8 @@ struct Evaluation {
   std::string why_unsaved;  // It is "" unless the state cannot be saved.
   uint64_t transcript_size;
   StopOutcome stop = {};
-  std::string refusal = {};
+  Objection objection = {};
+  bool wants_more = false;             // The verdict may change once the transcript has caught up.
   std::vector<std::string> told = {};  // These problems are new to the user.
 };
 
@@ -45,12 +47,15 @@ SessionState update(SessionState state, const Hook& hook, bool first_sight, bool
   const auto* start = request.as<SessionStart>();
   state.client = hook.client.name();
   state.transcript = request.transcript;
+  state.process = request.process;
   state.overview.ended = request.as<SessionEnd>() != nullptr;
   state.hooked = !state.overview.ended;
   state.can_instruct = !request.headless || hook.workspace.config()["headless"].flag();
   // cwd follows the model's `cd`, so it serves only when nothing better is known.
-  if (first_sight || start != nullptr)
+  if (first_sight || start != nullptr) {
     state.project = paths::project(state.project.empty() ? request.cwd : state.project);
+    state.repository = repository_of(state.project);
+  }
   if (first_sight || start != nullptr || request.as<BeforePrompt>() != nullptr)
     state.window_settings = hook.client.window_settings(state.project);
   // No file means no history, except in a fork, which gets its parent's history later.
@@ -59,13 +64,17 @@ SessionState update(SessionState state, const Hook& hook, bool first_sight, bool
   return state;
 }
 
-std::string refusal_in(const std::vector<Finding>& findings, const Abilities& can, const Secrets& secrets) {
-  std::string reasons;
-  for (const Finding& finding : findings) {
-    if (finding.action == can.refusal)
-      reasons.append(reasons.empty() ? "" : "\n").append("canary: " + finding.message);
+Objection objection_in(const std::vector<Finding>& findings, const Abilities& can, const Secrets& secrets) {
+  for (const Action action : can.actions) {
+    std::string reasons;
+    for (const Finding& finding : findings) {
+      if (finding.action == action)
+        reasons.append(reasons.empty() ? "" : "\n").append("canary: " + finding.message);
+    }
+    if (!reasons.empty())
+      return {action, text::clip(text::printable(secrets.redact(reasons)), can.text_limit)};
   }
-  return text::clip(text::printable(secrets.redact(reasons)), can.text_limit);
+  return {};
 }
 
 Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
@@ -93,8 +102,10 @@ Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
   if (!run.why_unsaved.empty()) session.forget_findings();
 
   if (request.stop) run.stop = session.note_stop(*request.stop, request.turn_id);
-  if (request.moment)
-    run.refusal = refusal_in(session.take(*request.moment), request.can, session.runner().secrets());
+  const std::vector<Finding> findings = request.moment ? session.take(*request.moment) : run.stop.findings;
+  run.objection = objection_in(findings, request.can, session.runner().secrets());
+  const bool doubts_call = request.as<BeforeTool>() != nullptr && !findings.empty();
+  run.wants_more = run.stop.wants_whole_reply || (doubts_call && session.state().progress.awaits_result());
   return run;
 }
 
@@ -108,12 +119,13 @@ bool wait_for_growth(const std::string& path, uint64_t size, const os::Deadline&
 }
 
 // In a terminal, Stop fires before the reply is on disk, and has only its last block. That is enough for a
-// clean turn. Before an alarm, we drop the run, wait a little for the whole reply, and judge that.
+// clean turn. Before an alarm, we drop the run, wait a little for the whole reply, and judge that. The same
+// goes for an alarm about a call, while the result of the call before it is not on disk.
 Evaluation evaluate_patiently(const Hook& hook) {
   const os::Deadline deadline(reply_patience);
   for (bool may_wait = true;;) {
     Evaluation run = evaluate(hook);
-    if (!may_wait || !run.stop.wants_whole_reply) return run;
+    if (!may_wait || !run.wants_more) return run;
     run.store.unlock();
     may_wait = wait_for_growth(hook.request.transcript, run.transcript_size, deadline);
   }
@@ -142,7 +154,7 @@ Answer compose(const HookRequest& request, Evaluation& run) {
   Session& session = run.session;
   Outbox& outbox = session.notices().outbox;
   Answer answer;
-  answer.refusal = run.refusal;
+  answer.objection = run.objection;
 
   if (can.guide_summary) {
     // What was already waiting for the model is not meant for the summary.
@@ -153,7 +165,7 @@ Answer compose(const HookRequest& request, Evaluation& run) {
   } else {
     session.deliver(outbox);
   }
-  if (can.tell_model && (run.refusal.empty() || can.tell_model_when_refusing) &&
+  if (can.tell_model && (run.objection.action == Action::none || can.tell_model_when_refusing) &&
       outbox.has(Audience::model)) {
     answer.model = outbox.take(Audience::model, can.text_limit);
     // A canary is armed by what the model was really given, and not by what a detector meant to give it.

@@ -26,7 +26,8 @@ Value Secrets::redact(const Value& value) const {
 }
 
 Finding Secrets::redact(Finding finding) const {
-  for (std::string* text : {&finding.code, &finding.message, &finding.brief, &finding.topic})
+  for (std::string* text :
+       {&finding.code, &finding.message, &finding.brief, &finding.topic, &finding.details})
     *text = redact(*text);
   finding.fields = redact(finding.fields);
   return finding;

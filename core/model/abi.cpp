@@ -43,6 +43,8 @@ void spell(T& it, auto&& key) {
     key("id", it.id);
     spell(it.use, key);
     key("input", it.input);
+    key("folder", it.folder);
+    key("branch", it.branch);
     if (it.written) key("written", it.written);
     if (it.message) key("message", it.message);
   } else if constexpr (Is<T, ToolResult>) {
@@ -67,7 +69,7 @@ void spell(T& it, auto&& key) {
     key("previous", it.previous);
   } else if constexpr (Is<T, Summary> || Is<T, Save>) {
     key("text", it.text);
-  } else if constexpr (Is<T, SessionStart>) {
+  } else if constexpr (Is<T, SessionStart> || Is<T, Load>) {
     key("source", it.source);
   } else if constexpr (Is<T, BeforePrompt>) {
     key("text", it.text);
@@ -82,7 +84,10 @@ void spell(T& it, auto&& key) {
     key("calls", it.calls);
   } else if constexpr (Is<T, BeforeCompact>) {
     key("trigger", it.trigger);
-  } else if constexpr (Is<T, SessionEnd> || Is<T, Reset>) {
+  } else if constexpr (Is<T, SessionEnd>) {
+    key("reason", it.reason);
+    key("level", it.level);
+  } else if constexpr (Is<T, Reset>) {
     key("reason", it.reason);
   } else if constexpr (Is<T, HealthChange>) {
     key("detector", it.detector);
@@ -99,17 +104,20 @@ void spell(T& it, auto&& key) {
     key("priority", it.priority);
     key("brief", it.brief);
     key("topic", it.topic);
+    key("details", it.details);
   } else if constexpr (Is<T, Alarm>) {
     spell(it.finding, key);
     key("agent", it.agent);
     key("time", it.time);
     key("line", it.line);
     key("tokens", it.tokens);
-  } else {
+  } else if constexpr (!Is<T, ListRules>) {
     static_assert(Is<T, Facts>);
     key("id", it.id);
     key("agent", it.agent);
     key("project", it.project);
+    key("repository", it.repository);
+    key("process", it.process);
     key("transcript", it.transcript);
     key("home", it.home);
     key("data", it.data);

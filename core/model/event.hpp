@@ -82,6 +82,7 @@ struct BeforeCompact {
 
 struct SessionEnd {
   std::string reason;
+  std::string level = {};  // The session fills in how full its context is.
 };
 
 // These events come from canary itself.
@@ -99,15 +100,23 @@ struct Save {
   std::string text;  // This is the model's last output.
 };
 
-using EventBody =
-    std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary, SessionStart,
-                 BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd, Reset, HealthChange, Save>;
+struct Load {
+  std::string source;  // This is the id of the session whose handoff the user wants.
+};
+
+// `canary rules` asks the detectors which rules they check.
+struct ListRules {};
+
+using EventBody = std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary,
+                               SessionStart, BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd,
+                               Reset, HealthChange, Save, Load, ListRules>;
 
 // The names are in the order of the alternatives.
 inline constexpr std::array<std::string_view, std::variant_size_v<EventBody>> event_kinds{
-    "prompt",         "instructions", "usage",         "tool_call",     "tool_result", "reply",
-    "compaction",     "summary",      "session_start", "before_prompt", "before_tool", "after_tools",
-    "before_compact", "session_end",  "reset",         "health",        "save"};
+    "prompt",      "instructions", "usage",          "tool_call",     "tool_result",
+    "reply",       "compaction",   "summary",        "session_start", "before_prompt",
+    "before_tool", "after_tools",  "before_compact", "session_end",   "reset",
+    "health",      "save",         "load",           "list_rules"};
 
 struct Event {
   EventBody body;

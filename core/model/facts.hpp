@@ -15,6 +15,8 @@ struct Facts {
   std::string id;
   std::string agent;
   std::string project;
+  std::string repository;
+  std::optional<int64_t> process;
   std::string transcript;
   std::string home;
   std::string data;

@@ -18,9 +18,9 @@ constexpr auto names_of(Audience /*any*/) {
   return std::to_array<std::string_view>({"user", "model", "terminal"});
 }
 
-enum class Action : uint8_t { none, block, deny };
+enum class Action : uint8_t { none, block, deny, ask, send_back };
 constexpr auto names_of(Action /*any*/) {
-  return std::to_array<std::string_view>({"none", "block", "deny"});
+  return std::to_array<std::string_view>({"none", "block", "deny", "ask", "send_back"});
 }
 
 // The worst of the detectors' healths is the session's.
@@ -41,6 +41,7 @@ struct Finding {
   int64_t priority = 0;
   std::string brief = {};
   std::string topic = {};
+  std::string details = {};
 
   bool operator==(const Finding&) const = default;
 };

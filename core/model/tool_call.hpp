@@ -22,7 +22,7 @@ struct AddTodo {
 struct EditTodo {
   std::string id;
   std::optional<std::string> text;
-  bool closes;
+  std::optional<bool> is_open;  // There is none if that stays as it is.
 };
 
 // What a call does. Its result is told this too.
@@ -39,6 +39,8 @@ struct ToolCall {
   Value input;
   std::optional<std::string> written;  // A write has the text that goes into the file.
   std::optional<std::string> message;  // Calls that the model made together share this id.
+  std::string folder;
+  std::string branch;  // Only the transcript tells it.
   std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
 };
 

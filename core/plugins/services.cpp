@@ -1,11 +1,15 @@
 #include "plugins/services.hpp"
 
 #include "config/catalogue.hpp"
+#include "config/checkout.hpp"
 #include "config/read_text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "plugins/mirror.hpp"
+#include "shell/shell.hpp"
+#include "util/fields.hpp"
 #include "util/json.hpp"
+#include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
 
@@ -52,6 +56,35 @@ Value run(Arguments in) {
       text::format("{} {}{}{}", command.arguments[0], exit.failure, why.empty() ? "" : ": ", why));
 }
 
+shell::Start start_of(Arguments in) {
+  return {in["folder"].text(), os::variable("HOME")};
+}
+
+Value parse_command(Arguments in) {
+  return shell::describe(*shell::parse(in["text"].text()), start_of(in));
+}
+
+Value find_commands(Arguments in) {
+  Value found = Value::list();
+  for (const size_t position : shell::find_commands(in["text"].text(), in["pattern"].text()))
+    found.push(shell::describe(*shell::parse(in["text"].text()), position, start_of(in)));
+  return found;
+}
+
+Value changed_paths(Arguments in) {
+  return to_value(shell::changed_paths(in["text"].text(), start_of(in)));
+}
+
+Value locate(Arguments in) {
+  Value place = Value::table({{"path", os::real_path(in["path"].text())}});
+  if (const auto checkout = checkout_of(in["path"].text())) {
+    place.add("tree", checkout->tree);
+    place.add("repository", checkout->repository);
+    place.add("branch", checkout->branch());
+  }
+  return place;
+}
+
 }  // namespace
 
 Service find_service(std::string_view name) {
@@ -70,6 +103,11 @@ Service find_service(std::string_view name) {
       {"mirror_file", mirror_file},
       {"find_program", find_program},
       {"run", run},
+      {"parse_command", parse_command},
+      {"find_commands", find_commands},
+      {"changed_paths", changed_paths},
+      {"read_markdown", [](Arguments in) { return read_markdown(in["text"].text()); }},
+      {"locate", locate},
   });
   for (const auto& [known, function] : services) {
     if (known == name) return function;

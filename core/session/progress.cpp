@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "os/system.hpp"
+#include "shell/shell.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -9,19 +11,33 @@ namespace {
 
 constexpr size_t most_pending = 32;
 constexpr size_t most_files = 50;
-constexpr size_t most_todos = 30;
+constexpr size_t most_todos = 100;
+constexpr size_t most_closed_todos = 64;
 constexpr size_t longest = 300;
 
 auto find_id(auto& entries, const std::string& id) {
   return std::ranges::find_if(entries, [&](const auto& entry) { return entry.first == id; });
 }
 
-void put(auto& entries, const std::string& id, auto content) {
+// If there are `most` already, the oldest gives way.
+void put(auto& entries, const std::string& id, auto content, size_t most) {
   if (const auto known = find_id(entries, id); known != entries.end()) {
     known->second = std::move(content);
-  } else {
-    entries.emplace_back(id, std::move(content));
+    return;
   }
+  if (entries.size() >= most) entries.erase(entries.begin());
+  entries.emplace_back(id, std::move(content));
+}
+
+// A command also writes logs and scratch files, which are no part of the work.
+std::vector<std::string> changed_through_shell(const ToolCall& call) {
+  std::vector<std::string> paths = shell::changed_paths(call.use.target, {call.folder, os::variable("HOME")});
+  std::erase_if(paths, [&](const std::string& path) {
+    const bool is_scratch = path.starts_with("/tmp/") && !path.starts_with(call.folder + "/");
+    return is_scratch || path.size() > longest;
+  });
+  paths.resize(std::min(paths.size(), most_files));
+  return paths;
 }
 
 }  // namespace
@@ -31,19 +47,22 @@ bool Progress::follow(Event& event) {
     note_call(*call);
     return !std::holds_alternative<std::monostate>(call->todo_change);
   }
+  if (const auto* batch = event.as<AfterTools>(); batch != nullptr && !batch->calls.empty()) {
+    const std::string& id = batch->calls.back().call.id;
+    awaited_result_ = id == last_result_ ? "" : id;
+  }
+  if (event.as<Prompt>() != nullptr) awaited_result_.clear();
   auto* result = std::get_if<ToolResult>(&event.body);
-  if (result == nullptr) return false;
-  note_result(*result);
-  return !result->new_todo_id.empty() || (result->use && result->use->action == ToolAction::write);
+  return result != nullptr && note_result(*result);
 }
 
 void Progress::note_call(const ToolCall& call) {
-  Pending pending{call.use, std::nullopt};
+  Pending pending{call.use};
   pending.use.target = text::clip(call.use.target, longest);
+  if (call.use.action == ToolAction::command) pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))
     pending.new_todo = text::clip(add->text, longest);
-  if (pending_.size() >= most_pending) pending_.erase(pending_.begin());
-  put(pending_, call.id, std::move(pending));
+  put(pending_, call.id, std::move(pending), most_pending);
 
   if (const auto* edit = std::get_if<EditTodo>(&call.todo_change)) edit_todo(*edit);
   if (const auto* set = std::get_if<SetTodos>(&call.todo_change)) {
@@ -53,24 +72,33 @@ void Progress::note_call(const ToolCall& call) {
   }
 }
 
-void Progress::note_result(ToolResult& result) {
+bool Progress::note_result(ToolResult& result) {
+  last_result_ = result.id;
+  if (awaited_result_ == result.id) awaited_result_.clear();
   const auto found = find_id(pending_, result.id);
-  if (found == pending_.end()) return;
+  if (found == pending_.end()) return false;
   const Pending call = std::move(found->second);
   pending_.erase(found);
   result.use = call.use;
 
-  if (result.error) return;
-  if (call.new_todo && !result.new_todo_id.empty() && todos_.size() < most_todos)
-    put(todos_, result.new_todo_id, *call.new_todo);
-  if (call.use.action == ToolAction::write && !call.use.target.empty()) note_changed_file(call.use.target);
+  if (result.error) return false;
+  if (call.new_todo && !result.new_todo_id.empty())
+    put(todos_, result.new_todo_id, *call.new_todo, most_todos);
+  const bool writes = call.use.action == ToolAction::write && !call.use.target.empty();
+  if (writes) note_changed_file(call.use.target);
+  for (const std::string& path : call.shell_changes) note_changed_file(path);
+  return writes || call.new_todo || !call.shell_changes.empty();
 }
 
 void Progress::edit_todo(const EditTodo& edit) {
-  const auto todo = find_id(todos_, edit.id);
-  if (todo == todos_.end()) return;
+  const bool was_open = find_id(todos_, edit.id) != todos_.end();
+  auto& from = was_open ? todos_ : closed_todos_;
+  const auto todo = find_id(from, edit.id);
+  if (todo == from.end()) return;
   if (edit.text) todo->second = text::clip(*edit.text, longest);
-  if (edit.closes) todos_.erase(todo);
+  if (edit.is_open.value_or(was_open) == was_open) return;
+  put(was_open ? closed_todos_ : todos_, edit.id, todo->second, was_open ? most_closed_todos : most_todos);
+  from.erase(todo);
 }
 
 void Progress::note_changed_file(const std::string& file) {

@@ -1,6 +1,7 @@
 #include "session/session.hpp"
 
 #include "config/catalogue.hpp"
+#include "config/checkout.hpp"
 #include "config/paths.hpp"
 #include "engine/delivery.hpp"
 #include "model/abi.hpp"
@@ -16,6 +17,7 @@ void keep_finding(const Alarm& alarm, Value& kept) {
   const Value all = to_abi(alarm);
   Value& finding = kept.push(Value::table({{"message", text::clip(alarm.finding.message, 1000)}}));
   for (const char* key : {"detector", "code", "severity", "time", "tokens"}) finding.add(key, all[key]);
+  if (!alarm.finding.details.empty()) finding.add("details", text::clip(alarm.finding.details, 2000));
   if (to_json(alarm.finding.fields).size() < 2000) finding.add("fields", alarm.finding.fields);
   if (kept.size() > findings_kept) kept.erase(0);
 }
@@ -30,7 +32,8 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
       engine_(Runner(wiring, std::move(state_.plugins), mode.plugin_time)) {
   facts_.id = state_.id;
   facts_.agent = state_.agent;
-  facts_.project = state_.project;
+  facts_.process = unless_zero(state_.process);
+  place_project();
   facts_.transcript = state_.transcript;
   facts_.home = paths::home();
   facts_.data = paths::data();
@@ -120,8 +123,16 @@ void Session::show_facts() {
   rewrite(shown_facts_, facts());
 }
 
+void Session::place_project() {
+  if (state_.repository.empty()) state_.repository = repository_of(state_.project);
+  facts_.project = state_.project;
+  facts_.repository = state_.repository;
+}
+
 void Session::set_project(const std::string& project) {
-  state_.project = facts_.project = project;
+  state_.project = project;
+  state_.repository.clear();
+  place_project();
   show_facts();
 }
 

@@ -17,6 +17,7 @@ struct Mode {
 
 // What a Stop came to.
 struct StopOutcome {
+  std::vector<Finding> findings = {};
   bool judged_prose = false;
   bool wants_whole_reply = false;  // The verdict may change once the whole reply is in the transcript.
 };
@@ -77,6 +78,7 @@ class Session {
   std::vector<Finding> judge(const Event& event);
   void stand_in_for_hooks(Event& event);
   void show_facts();
+  void place_project();
   void end_prose_turn();
   void start_over();
   uint64_t read_history(const os::File& file, uint64_t from, uint64_t end);

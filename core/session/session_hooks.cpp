@@ -13,9 +13,12 @@ StopOutcome Session::note_stop(const Stop& stop, const std::string& turn_id) {
   const auto event = turn.judge_at(stop);
   if (!event) return {.wants_whole_reply = true};
   const auto& reply = std::get<Reply>(event->body);
+  const std::vector<Finding> findings = take(*event);
   const bool alarming = std::ranges::any_of(
-      take(*event), [](const Finding& finding) { return finding.severity > Severity::debug; });
-  return {.judged_prose = !reply.empty && !reply.tool_call, .wants_whole_reply = reply.partial && alarming};
+      findings, [](const Finding& finding) { return finding.severity > Severity::debug; });
+  return {.findings = findings,
+          .judged_prose = !reply.empty && !reply.tool_call,
+          .wants_whole_reply = reply.partial && alarming};
 }
 
 void Session::note_new_prompt(const std::string& turn_id) {

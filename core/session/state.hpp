@@ -40,6 +40,8 @@ struct SessionState {
   std::string agent;
   std::string client;  // State from release 0.1 has none, which means the default client.
   std::string project;
+  std::string repository;  // It is kept, because the project may be a worktree that is removed.
+  int64_t process = 0;
   std::string transcript;
   Overview overview;
   bool hooked = false;        // Hooks run for it, so the daemon need not stand in for them.
@@ -62,6 +64,8 @@ struct SessionState {
     field("agent", self.agent);
     field("client", self.client);
     field("project", self.project);
+    field("repository", self.repository);
+    field("process", self.process);
     field("transcript", self.transcript);
     field("summary", self.overview);
     field("hooked", self.hooked);

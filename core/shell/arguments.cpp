@@ -9,7 +9,8 @@ namespace canary::shell {
 namespace {
 
 Options options_of(std::string_view command) {
-  const auto found = std::ranges::find(known_options, is_among(command, shells) ? "sh" : command, &Options::command);
+  const auto found =
+      std::ranges::find(known_options, is_among(command, shells) ? "sh" : command, &Options::command);
   return found == known_options.end() ? Options{} : *found;
 }
 
@@ -51,7 +52,8 @@ class Sorter {
   }
 
   void add_option(const std::string& name, const Word& value = {}) {
-    for (std::string& usual : usual_spellings(name)) sorted_.options.push_back({std::move(usual), value, at_});
+    for (std::string& usual : usual_spellings(name))
+      sorted_.options.push_back({std::move(usual), value, at_});
   }
 
   Word rest_of_word(size_t start) const { return {words_[at_].text.substr(start), words_[at_].known}; }

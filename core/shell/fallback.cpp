@@ -117,11 +117,13 @@ class Splitter {
     return true;
   }
 
-  // The body starts on the next line, or after an earlier heredoc of this line. One without an end hides nothing.
+  // The body starts on the next line, or after an earlier heredoc of this line. One without an end hides
+  // nothing.
   std::string_view read_heredoc(std::string_view delimiter) {
     if (++heredocs_ > most_heredocs) return "";
     const bool follows_another = after_heredocs_ > rest_.data();
-    const size_t start = follows_another ? static_cast<size_t>(after_heredocs_ - rest_.data()) : rest_.find('\n') + 1;
+    const size_t start =
+        follows_another ? static_cast<size_t>(after_heredocs_ - rest_.data()) : rest_.find('\n') + 1;
     for (size_t at = start, end = 0; start > 0 && at < rest_.size(); at = end + 1) {
       end = std::min(rest_.find('\n', at), rest_.size());
       if (text::trim(rest_.substr(at, end - at)) != delimiter) continue;

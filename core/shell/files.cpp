@@ -7,7 +7,8 @@
 namespace canary::shell {
 namespace {
 
-// Whether `cp a b` makes the file b or b/a depends on the disk, so b counts as a folder only if that is plain.
+// Whether `cp a b` makes the file b or b/a depends on the disk, so b counts as a folder only if that is
+// plain.
 std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& target, bool is_folder) {
   if (!is_folder && sources.size() == 1 && !target.text.ends_with('/') &&
       !is_among(base_name(target.text), ". .. ~")) {
@@ -40,10 +41,14 @@ Changes apply(const Changer& changer, const Arguments& arguments) {
   const Option* option = arguments.option(changer.option);
 
   switch (changer.effect) {
-    case Effect::writes: return {files, {}};
-    case Effect::removes: return {{}, files};
-    case Effect::copies: return copied(files, arguments, false);
-    case Effect::moves: return copied(files, arguments, true);
+    case Effect::writes:
+      return {files, {}};
+    case Effect::removes:
+      return {{}, files};
+    case Effect::copies:
+      return copied(files, arguments, false);
+    case Effect::moves:
+      return copied(files, arguments, true);
     case Effect::edits_in_place:
       if (option == nullptr || files.empty()) return {};
       if (arguments.option("--expression") == nullptr && arguments.option("--file") == nullptr) {

@@ -54,7 +54,10 @@ class Walker {
       const bool is_first = &statement == &row.front();
       std::optional<Scope> outer;
       if (piped || reads_pipe || statement.list_in_background) outer = tracer_.scope;
-      printed = run_statement(statement, flow_of(statement, flow), is_first ? input : reads_pipe ? printed : "");
+      printed = run_statement(statement, flow_of(statement, flow),
+                              is_first     ? input
+                              : reads_pipe ? printed
+                                           : "");
       if (outer && (piped || reads_pipe || statement.joint == Joint::background)) tracer_.scope = *outer;
       is_one_pipeline = is_one_pipeline && (is_first || reads_pipe);
       reads_pipe = piped;
@@ -152,9 +155,11 @@ class Walker {
   // A variable without quotes can give several words.
   void add_words(const Node& node, Simple& simple, Flow flow) {
     Word word = word_of(node, flow);
-    const bool splits = word.known && node.text().starts_with('$') && node.text().find_first_of("'\"") == std::string::npos;
+    const bool splits =
+        word.known && node.text().starts_with('$') && node.text().find_first_of("'\"") == std::string::npos;
     if (!splits) return simple.words.push_back(std::move(word));
-    for (const std::string_view part : split_at_spaces(word.text)) simple.words.push_back({std::string(part)});
+    for (const std::string_view part : split_at_spaces(word.text))
+      simple.words.push_back({std::string(part)});
   }
 
   void read_redirection(const Node& redirection, Simple& simple, Flow flow) {
@@ -171,7 +176,8 @@ class Walker {
       } else if (type == "&&" || type == "||" || type == "pipeline") {
         // statements_of() has taken the rest of the heredoc's line.
         sign = "|";
-      } else if (sign == "|" || is_among(type, "file_descriptor comment heredoc_end") || type.ends_with("_redirect")) {
+      } else if (sign == "|" || is_among(type, "file_descriptor comment heredoc_end") ||
+                 type.ends_with("_redirect")) {
         continue;
       } else if (std::exchange(has_target, true)) {
         // The grammar takes the words after a redirection for more targets.
@@ -183,7 +189,8 @@ class Walker {
   }
 
   static void use_target(std::string_view sign, Word target, Simple& simple) {
-    const bool is_descriptor = sign == ">&" && target.text.find_first_not_of("0123456789-") == std::string::npos;
+    const bool is_descriptor =
+        sign == ">&" && target.text.find_first_not_of("0123456789-") == std::string::npos;
     if (sign == "<<<") {
       simple.input = std::move(target.text);
     } else if (text::contains(sign, ">") && !is_descriptor) {
@@ -207,7 +214,8 @@ class Walker {
     if (type == "simple_expansion" || type == "expansion") {
       // Inside quotes, the grammar counts the space before an expansion as part of it.
       const size_t dollar = std::min(text.find('$'), text.size() - 1);
-      const auto value = tracer_.value_of(type == "expansion" ? inside(text, dollar + 2) : text.substr(dollar + 1));
+      const auto value =
+          tracer_.value_of(type == "expansion" ? inside(text, dollar + 2) : text.substr(dollar + 1));
       if (value) return {std::string(text.substr(0, dollar)) + *value};
     }
     if (text == "$(pwd)" && !tracer_.scope.folder.empty()) {

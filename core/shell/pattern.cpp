@@ -18,7 +18,8 @@ std::string_view plain_path(std::string_view path) {
 
 bool looks_like_subcommand(const Operand& operand) {
   const auto is_plain = [](char c) { return text::is_word(c) || c == '-' || c == ':'; };
-  return !operand.may_be_value && !operand.word.text.empty() && std::ranges::all_of(operand.word.text, is_plain);
+  return !operand.may_be_value && !operand.word.text.empty() &&
+         std::ranges::all_of(operand.word.text, is_plain);
 }
 
 bool has_variable(const Command& command, const Word& wanted) {
@@ -32,7 +33,8 @@ bool has_variable(const Command& command, const Word& wanted) {
 
 bool has_option(const Arguments& given, const Option& wanted) {
   return std::ranges::any_of(given.options, [&](const Option& option) {
-    return option.name == wanted.name && (wanted.value.text.empty() || option.value.text == wanted.value.text);
+    return option.name == wanted.name &&
+           (wanted.value.text.empty() || option.value.text == wanted.value.text);
   });
 }
 
@@ -55,9 +57,10 @@ Pattern::Pattern(std::string_view text) {
     return true;
   });
   if (commands.size() != 1 || !commands.front().outputs.empty()) {
-    throw std::runtime_error("\"" + text::clip(text, 80) +
-                             "\" is not one command. Write a program and then its subcommands and options, as in "
-                             "\"git push --force\"");
+    throw std::runtime_error(
+        "\"" + text::clip(text, 80) +
+        "\" is not one command. Write a program and then its subcommands and options, as in "
+        "\"git push --force\"");
   }
   wanted_ = sort_arguments(commands.front().words);
   variables_ = commands.front().assignments;
@@ -66,7 +69,8 @@ Pattern::Pattern(std::string_view text) {
   if (!wanted_.operands.empty() && looks_like_subcommand(wanted_.operands.front())) {
     needed_names_.push_back(spellings_of(wanted_.program, wanted_.operands.front().word.text));
   }
-  for (const Word& variable : variables_) needed_names_.push_back(variable.text.substr(0, variable.text.find('=')));
+  for (const Word& variable : variables_)
+    needed_names_.push_back(variable.text.substr(0, variable.text.find('=')));
 }
 
 bool Pattern::may_fit(std::string_view line) const {
@@ -74,18 +78,21 @@ bool Pattern::may_fit(std::string_view line) const {
 }
 
 bool Pattern::fits(const Command& command) const {
-  if (!std::ranges::all_of(variables_, [&](const Word& wanted) { return has_variable(command, wanted); })) return false;
+  if (!std::ranges::all_of(variables_, [&](const Word& wanted) { return has_variable(command, wanted); }))
+    return false;
   if (wanted_.program.empty()) return !variables_.empty();
   if (command.program != wanted_.program) return false;
 
   std::vector<Word> words{{command.program}};
   for (const std::string& argument : command.arguments) words.push_back({argument});
   const Arguments given = sort_arguments(words);
-  return has_operands(given) &&
-         std::ranges::all_of(wanted_.options, [&](const Option& wanted) { return has_option(given, wanted); });
+  return has_operands(given) && std::ranges::all_of(wanted_.options, [&](const Option& wanted) {
+           return has_option(given, wanted);
+         });
 }
 
-// The subcommand must come first, so that `git stash push` is not `git push`. The rest may stand anywhere after it.
+// The subcommand must come first, so that `git stash push` is not `git push`. The rest may stand anywhere
+// after it.
 bool Pattern::has_operands(const Arguments& given) const {
   auto rest = given.operands.begin();
   for (const Operand& wanted : wanted_.operands) {
@@ -95,7 +102,8 @@ bool Pattern::has_operands(const Arguments& given) const {
     if (found == given.operands.end()) return false;
     if (&wanted != &wanted_.operands.front() || !looks_like_subcommand(wanted)) continue;
     if (is_among(wanted_.program, without_subcommands)) continue;
-    if (found->attached || !std::all_of(rest, found, [](const Operand& operand) { return operand.may_be_value; })) {
+    if (found->attached ||
+        !std::all_of(rest, found, [](const Operand& operand) { return operand.may_be_value; })) {
       return false;
     }
     rest = found + 1;

@@ -39,9 +39,11 @@ inline constexpr auto known_options = std::to_array<Options>({
     {"gh", "-R --repo --title --body --search --label"},
 
     {"npm", "-C -w --prefix --workspace --registry --loglevel --cache --userconfig --package", "",
-     "i=install add=install t=test run-script=run rm=uninstall remove=uninstall un=uninstall up=update x=exec "
+     "i=install add=install t=test run-script=run rm=uninstall remove=uninstall un=uninstall up=update "
+     "x=exec "
      "-g=--global -D=--save-dev -f=--force"},
-    {"pnpm", "-C -F --dir --filter --package", "", "i=install t=test rm=remove up=update -g=--global -D=--save-dev"},
+    {"pnpm", "-C -F --dir --filter --package", "",
+     "i=install t=test rm=remove up=update -g=--global -D=--save-dev"},
     {"yarn", "--cwd", "", "-D=--dev"},
     {"bun", "-F --cwd --filter", "", "i=install a=add rm=remove -g=--global"},
     {"npx", "-p --package"},
@@ -104,7 +106,8 @@ inline constexpr std::string_view long_options_with_one_dash =
 
 // These take targets or files in any order, and have no subcommands.
 inline constexpr std::string_view without_subcommands =
-    "make gmake just task rake ninja gradle gradlew mvn mvnw rm rmdir cp mv cat chmod chown kill pkill killall "
+    "make gmake just task rake ninja gradle gradlew mvn mvnw rm rmdir cp mv cat chmod chown kill pkill "
+    "killall "
     "pytest";
 
 // A wrapper runs the command that follows its own words.

@@ -111,8 +111,8 @@ std::vector<std::string> changed_paths(std::string_view line, const Start& start
 bool uses_network(std::string_view line) {
   if (!mentions(line, network_programs)) return false;
   const auto parsed = parse(line);
-  return std::ranges::any_of(parsed->commands,
-                             [](const Command& command) { return is_among(command.program, network_programs); });
+  return std::ranges::any_of(
+      parsed->commands, [](const Command& command) { return is_among(command.program, network_programs); });
 }
 
 }  // namespace canary::shell

@@ -16,7 +16,8 @@ struct Flow {
 };
 
 // One program that a line runs. sdk/parsed.hpp describes each member.
-// Its paths start with "/", with "~" for the home folder, or with "~+" for the folder that the line starts in.
+// Its paths start with "/", with "~" for the home folder, or with "~+" for the folder that the line starts
+// in.
 struct Command {
   std::string program;
   std::vector<std::string> arguments;

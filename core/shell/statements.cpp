@@ -17,7 +17,8 @@ std::vector<Node> rest_of_line(const Node& heredoc) {
   for (const Node& child : heredoc.children()) {
     const std::string_view type = child.type();
     has_operator = has_operator || type == "&&" || type == "||";
-    if (type.ends_with("_redirect") || type == "pipeline" || (has_operator && !type.starts_with("heredoc_"))) {
+    if (type.ends_with("_redirect") || type == "pipeline" ||
+        (has_operator && !type.starts_with("heredoc_"))) {
       rest.push_back(child);
     }
   }
@@ -47,7 +48,9 @@ std::vector<Statement> statements_of(const Node& block) {
   std::vector<Statement> row;
   // A long list nests as deep as it is long, so this keeps a stack of its own. The next node is at the back.
   std::vector<Node> pending;
-  const auto put_next = [&](const std::vector<Node>& nodes) { pending.insert(pending.end(), nodes.rbegin(), nodes.rend()); };
+  const auto put_next = [&](const std::vector<Node>& nodes) {
+    pending.insert(pending.end(), nodes.rbegin(), nodes.rend());
+  };
   put_next(block.children());
 
   while (!pending.empty()) {

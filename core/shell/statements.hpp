@@ -1,7 +1,8 @@
 // Lays out the statements of a block in a row.
 //
-// The grammar nests them in ways that Bash does not. It reads `a && b >f | c` as `(a && b) >f | c`, and puts all
-// that follows `<<END` on its line inside the heredoc. In a row, each redirection is with its own command again.
+// The grammar nests them in ways that Bash does not. It reads `a && b >f | c` as `(a && b) >f | c`, and puts
+// all that follows `<<END` on its line inside the heredoc. In a row, each redirection is with its own command
+// again.
 #pragma once
 
 #include "shell/tree.hpp"
@@ -11,9 +12,9 @@ namespace canary::shell {
 enum class Joint : uint8_t { then, pipe, if_passed, if_failed, background };
 
 struct Statement {
-  std::optional<Node> node;  // A bare redirection has none.
+  std::optional<Node> node;        // A bare redirection has none.
   std::vector<Node> redirections;  // These are its redirections.
-  Joint joint = Joint::then;  // This joins it to the next statement.
+  Joint joint = Joint::then;       // This joins it to the next statement.
 
   // In a list such as `a && b || c`, these tell what comes after this statement's pipeline.
   bool list_goes_on = false;

@@ -24,7 +24,8 @@ std::string joined(std::span<const Word> words) {
 
 // It makes the command that a wrapper runs. Assignments may come first, as after `env`.
 Simple inner_command(const Simple& outer, std::span<const Word> words) {
-  Simple inner{.words = {}, .assignments = outer.assignments, .outputs = {}, .input = outer.input, .source = {}};
+  Simple inner{
+      .words = {}, .assignments = outer.assignments, .outputs = {}, .input = outer.input, .source = {}};
   for (const Word& word : words) {
     const bool assigns = inner.words.empty() && is_assignment(word.text);
     (assigns ? inner.assignments : inner.words).push_back(word);
@@ -43,9 +44,8 @@ size_t start_of_wrapped(const Wrapper& wrapper, const Arguments& arguments) {
     // `mise exec node@22 -- npm test` names tools first.
     if (arguments.program == "mise" && text::contains(operands[i].word.text, "@")) continue;
     const size_t start = operands[i].position;
-    const bool only_looks_up =
-        arguments.program == "command" &&
-        (arguments.option("-v", start) != nullptr || arguments.option("-V", start) != nullptr);
+    const bool only_looks_up = arguments.program == "command" && (arguments.option("-v", start) != nullptr ||
+                                                                  arguments.option("-V", start) != nullptr);
     return only_looks_up ? 0 : start;
   }
   return 0;
@@ -128,7 +128,8 @@ std::optional<std::string> Tracer::value_of(std::string_view variable) const {
 std::string Tracer::path_of(const Word& word, const std::string& folder) const {
   if (!word.known || word.text.empty() || folder.size() + word.text.size() > longest_path) return "";
   if (word.text.starts_with('/')) return word.text;
-  if (word.text.starts_with('~')) return is_among(word.text.substr(0, word.text.find('/')), "~ ~+") ? word.text : "";
+  if (word.text.starts_with('~'))
+    return is_among(word.text.substr(0, word.text.find('/')), "~ ~+") ? word.text : "";
   return folder.empty() ? "" : folder + "/" + word.text;
 }
 
@@ -173,13 +174,15 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
   if (is_among(program, shells) || program == "su") return run_shell(simple, arguments, flow);
   if (program == "find") return run_find(simple, flow);
   if (program == "eval" || program == "watch") {
-    if (!arguments.operands.empty()) run_script(joined(words.subspan(arguments.operands.front().position)), flow);
+    if (!arguments.operands.empty())
+      run_script(joined(words.subspan(arguments.operands.front().position)), flow);
     return;
   }
 
   size_t start = 0;
   std::string launcher = scope.launcher;
-  const auto wrapper = std::ranges::find_if(wrappers, [&](const Wrapper& one) { return arguments.is(one.command); });
+  const auto wrapper =
+      std::ranges::find_if(wrappers, [&](const Wrapper& one) { return arguments.is(one.command); });
   if (wrapper != wrappers.end()) {
     start = start_of_wrapped(*wrapper, arguments);
     if (wrapper->launcher) launcher = wrapper->command;
@@ -200,7 +203,8 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
   if (program == "xargs") {
     const Option* placeholder = arguments.option("-I", start);
     for (Word& word : inner.words) {
-      if (text::contains(word.text, placeholder != nullptr ? placeholder->value.text : "{}")) word.known = false;
+      if (text::contains(word.text, placeholder != nullptr ? placeholder->value.text : "{}"))
+        word.known = false;
     }
     // It adds operands that the line does not tell, so the last one here is no target of a copy.
     if (placeholder == nullptr && is_among(name, "cp mv ln")) inner.words.push_back({"{}", false});
@@ -208,7 +212,8 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
 
   const Scope outer = scope;
   scope.launcher = launcher;
-  if (const Option* folder = arguments.option("--chdir", start)) scope.folder = path_of(folder->value, scope.folder);
+  if (const Option* folder = arguments.option("--chdir", start))
+    scope.folder = path_of(folder->value, scope.folder);
   run(inner, flow);
   if (!is_among(program, "builtin command time")) scope = outer;
 }

@@ -12,7 +12,8 @@ struct Reading {
   Allowance* allowance;
 };
 
-// The grammar's scanner reads some texts over and over. Handing them out in small pieces lets that be counted.
+// The grammar's scanner reads some texts over and over. Handing them out in small pieces lets that be
+// counted.
 const char* read_piece(void* payload, uint32_t offset, TSPoint /*point*/, uint32_t* size) {
   const auto& [text, allowance] = *static_cast<Reading*>(payload);
   const bool has_more = offset < text.size() && allowance->bytes > 0;
@@ -39,7 +40,8 @@ TSParser* parser() {
 std::vector<Node> Node::children() const {
   std::vector<Node> all;
   TSTreeCursor cursor = ts_tree_cursor_new(node_);
-  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more; more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+       more = ts_tree_cursor_goto_next_sibling(&cursor)) {
     all.emplace_back(ts_tree_cursor_current_node(&cursor), script_);
   }
   ts_tree_cursor_delete(&cursor);
@@ -48,13 +50,14 @@ std::vector<Node> Node::children() const {
 
 Tree::Tree(std::string_view script, Allowance& allowance) : script_(script) {
   if (allowance.steps <= 0 || std::cmp_greater(script.size(), allowance.bytes)) return;
-  // The scanner passes characters to isdigit(), which can crash beyond ASCII. To Bash they are all like letters.
+  // The scanner passes characters to isdigit(), which can crash beyond ASCII. To Bash they are all like
+  // letters.
   Reading reading{std::string(script), &allowance};
   for (char& c : reading.text) {
     if (c == 0 || static_cast<unsigned char>(c) >= 0x80) c = 'x';
   }
-  tree_.reset(ts_parser_parse_with_options(parser(), nullptr, {&reading, read_piece, TSInputEncodingUTF8, nullptr},
-                                           {&allowance, should_stop}));
+  tree_.reset(ts_parser_parse_with_options(
+      parser(), nullptr, {&reading, read_piece, TSInputEncodingUTF8, nullptr}, {&allowance, should_stop}));
   // A parser that was stopped would go on from there with the next script.
   ts_parser_reset(parser());
   if (allowance.bytes <= 0) tree_.reset();

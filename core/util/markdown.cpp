@@ -12,20 +12,23 @@ namespace {
 // Every block repeats its headings, so a huge one would fill memory.
 constexpr size_t longest_heading = 200;
 
-// cmark would read front matter as a rule and a heading. Its lines are emptied, so that the others keep their numbers.
+// cmark would read front matter as a rule and a heading. Its lines are emptied, so that the others keep their
+// numbers.
 std::string without_front_matter(std::string_view text) {
   const bool has_opening = text.starts_with("---\n") || text.starts_with("---\r\n");
   const size_t closing = has_opening ? text.find("\n---", 3) : std::string_view::npos;
   const std::string_view first_line = text.substr(0, text.find('\n', 5));
   if (closing == std::string_view::npos || !text::contains(first_line, ":")) return std::string(text);
   const std::string_view matter = text.substr(0, closing + 4);
-  return std::string(static_cast<size_t>(std::ranges::count(matter, '\n')), '\n').append(text.substr(matter.size()));
+  return std::string(static_cast<size_t>(std::ranges::count(matter, '\n')), '\n')
+      .append(text.substr(matter.size()));
 }
 
 class Reader {
  public:
   Value read(cmark_node* document) && {
-    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document), cmark_iter_free);
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document),
+                                                                       cmark_iter_free);
     for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
       cmark_node* node = cmark_iter_get_node(walk.get());
       event == CMARK_EVENT_ENTER ? enter(node) : leave(node);
@@ -40,7 +43,9 @@ class Reader {
   };
 
   // Backticks mark code spans, so any other becomes an apostrophe.
-  static std::string literal_of(cmark_node* node) { return text::replace(cmark_node_get_literal(node), "`", "'"); }
+  static std::string literal_of(cmark_node* node) {
+    return text::replace(cmark_node_get_literal(node), "`", "'");
+  }
 
   static bool is_prose(cmark_node* node) {
     const cmark_node_type type = cmark_node_get_type(node);
@@ -49,18 +54,31 @@ class Reader {
 
   void enter(cmark_node* node) {
     switch (cmark_node_get_type(node)) {
-      case CMARK_NODE_TEXT: text_ += literal_of(node); break;
-      case CMARK_NODE_CODE: text_ += "`" + literal_of(node) + "`"; break;
+      case CMARK_NODE_TEXT:
+        text_ += literal_of(node);
+        break;
+      case CMARK_NODE_CODE:
+        text_ += "`" + literal_of(node) + "`";
+        break;
       case CMARK_NODE_SOFTBREAK:
-      case CMARK_NODE_LINEBREAK: text_ += '\n'; break;
-      case CMARK_NODE_HTML_INLINE: add_html(literal_of(node)); break;
-      case CMARK_NODE_BLOCK_QUOTE: ++quotes_; break;
-      case CMARK_NODE_ITEM: lists_.back().item.reset(); break;
+      case CMARK_NODE_LINEBREAK:
+        text_ += '\n';
+        break;
+      case CMARK_NODE_HTML_INLINE:
+        add_html(literal_of(node));
+        break;
+      case CMARK_NODE_BLOCK_QUOTE:
+        ++quotes_;
+        break;
+      case CMARK_NODE_ITEM:
+        lists_.back().item.reset();
+        break;
       case CMARK_NODE_LIST:
         lists_.emplace_back();
         if (is_prose(cmark_node_previous(node))) lists_.back().introduction = blocks_.size() - 1;
         break;
-      default: break;
+      default:
+        break;
     }
   }
 
@@ -72,7 +90,8 @@ class Reader {
 
   // A tag stays, because it is often a placeholder such as <file>. Of a comment, only the line breaks stay.
   void add_html(const std::string& html) {
-    text_ += html.starts_with("<!--") ? std::string(static_cast<size_t>(std::ranges::count(html, '\n')), '\n') : html;
+    text_ += html.starts_with("<!--") ? std::string(static_cast<size_t>(std::ranges::count(html, '\n')), '\n')
+                                      : html;
   }
 
   void add_block(cmark_node* node) {
@@ -81,12 +100,15 @@ class Reader {
     const bool starts_item = !lists_.empty() && !lists_.back().item;
     const size_t depth = lists_.size() - (starts_item ? 1 : 0);
 
-    Value& block = blocks_.push(Value::table({{"kind", level > 0 ? "heading" : starts_item ? "item" : "paragraph"},
-                                              {"line", cmark_node_get_start_line(node)},
-                                              {"text", text_},
-                                              {"parent", depth > 0 ? lists_[depth - 1].item : std::nullopt},
-                                              {"introduction", starts_item ? lists_.back().introduction : std::nullopt},
-                                              {"quoted", quotes_ > 0}}));
+    Value& block =
+        blocks_.push(Value::table({{"kind", level > 0     ? "heading"
+                                            : starts_item ? "item"
+                                                          : "paragraph"},
+                                   {"line", cmark_node_get_start_line(node)},
+                                   {"text", text_},
+                                   {"parent", depth > 0 ? lists_[depth - 1].item : std::nullopt},
+                                   {"introduction", starts_item ? lists_.back().introduction : std::nullopt},
+                                   {"quoted", quotes_ > 0}}));
     Value& headings = block.add("headings", Value::list());
     for (const auto& [_, heading] : headings_) headings.push(heading);
 

@@ -12,6 +12,8 @@ class Answer:
     model: str = ""
     refusal: str = ""
     terminal: str = ""
+    question: str = ""
+    sent_back: str = ""
 
     @staticmethod
     def parse(event, stdout):
@@ -25,11 +27,13 @@ class Answer:
         if answer.model or specific:
             assert specific.pop("hookEventName") == event and event in SPEAKS_TO_MODEL
         if specific:
-            assert (event, specific.pop("permissionDecision")) == ("PreToolUse", "deny")
-            answer.refusal = specific.pop("permissionDecisionReason")
+            assert event == "PreToolUse"
+            part = {"deny": "refusal", "ask": "question"}[specific.pop("permissionDecision")]
+            setattr(answer, part, specific.pop("permissionDecisionReason"))
         if out:
-            assert (event, out.pop("decision")) == ("UserPromptSubmit", "block")
-            answer.refusal = out.pop("reason")
+            assert out.pop("decision") == "block"
+            part = {"UserPromptSubmit": "refusal", "Stop": "sent_back", "SubagentStop": "sent_back"}[event]
+            setattr(answer, part, out.pop("reason"))
         assert not out and not specific
         assert all(len(text.encode("utf-16-le")) <= 20_000 for text in (answer.user, answer.model))
         return answer

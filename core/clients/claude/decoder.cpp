@@ -23,6 +23,7 @@ struct Entry {
   Chain::Link link;
   std::string_view agent_id;
   std::string_view cwd;
+  std::string_view branch;
   std::string_view requested_model;
   std::string origin;
   std::string trigger;
@@ -48,7 +49,7 @@ Value read_attachment(JsonNode json) {
     if (!wanted) return;
     const Value& value = attachment.add(key, member.value());
     wanted = key != "type" || value.is("instructions") || value.is("hook_additional_context") ||
-             value.is("queued_command");
+             value.is("nested_memory") || value.is("queued_command");
   });
   return attachment;
 }
@@ -63,6 +64,7 @@ void read_entry(JsonNode json, Entry& entry) {
     if (key == "timestamp") entry.link.time = text::parse_time(member.text_as_written());
     if (key == "agentId") entry.agent_id = member.text();
     if (key == "cwd") entry.cwd = member.text();
+    if (key == "gitBranch") entry.branch = member.text();
     if (key == "requestedModel") entry.requested_model = member.text();
     if (key == "origin") entry.origin = member.value()["kind"].text();
     if (key == "compactMetadata") entry.trigger = member.value()["trigger"].text();
@@ -101,6 +103,10 @@ void add_assistant(const Entry& entry, ModelOutput&& output, Records& records) {
   if (entry.api_error || output.model == "<synthetic>") return;
   if (!entry.requested_model.empty()) output.model = entry.requested_model;
   output.interrupted = entry.aborted;
+  for (ToolCall& call : output.calls) {
+    call.folder = entry.cwd;
+    call.branch = entry.branch;
+  }
   // Each of these lines may be from another subagent than the line before.
   if (entry.sidechain && entry.agent_id.empty()) records.emplace_back(Rewind{});
   records.emplace_back(std::move(output));
@@ -130,6 +136,9 @@ void add_attachment(const Value& attachment, Records& records) {
       const auto path = file["path"].is_text() ? std::optional(file["path"].text()) : std::nullopt;
       records.emplace_back(Instructions{content_text(file.is_text() ? file : file["content"]), "file", path});
     }
+  } else if (type.is("nested_memory")) {
+    records.emplace_back(
+        Instructions{attachment["content"]["content"].text(), "file", attachment["path"].text()});
   } else if (type.is("hook_additional_context")) {
     const Value& content = attachment["content"];
     if (content.is_text()) records.emplace_back(Instructions{content.text(), "hook"});

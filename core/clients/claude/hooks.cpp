@@ -1,5 +1,7 @@
 #include "clients/claude/hooks.hpp"
 
+#include <cstdlib>
+
 #include "clients/claude/message.hpp"
 #include "clients/claude/tools.hpp"
 #include "model/id.hpp"
@@ -23,18 +25,19 @@ bool is_foreign(const Value& payload) {
          std::ranges::any_of(foreign_keys, [&](const char* key) { return !payload[key].null(); });
 }
 
-ToolCall read_call(const Value& json) {
+ToolCall read_call(const Value& json, const std::string& folder) {
   ToolCall call = describe_call(json["tool_name"].text(), json["tool_input"]);
+  call.folder = folder;
   call.id = json["tool_use_id"].text();
   return call;
 }
 
-AfterTools read_batch(const Value& calls) {
+AfterTools read_batch(const Value& calls, const std::string& folder) {
   AfterTools batch;
   for (const auto& [_, call] : calls) {
     const Value& response = call["tool_response"];
     batch.calls.push_back(
-        {read_call(call), response.is_table() ? to_json(response) : content_text(response)});
+        {read_call(call, folder), response.is_table() ? to_json(response) : content_text(response)});
   }
   return batch;
 }
@@ -48,8 +51,8 @@ BeforePrompt read_prompt(const std::string& typed) {
 std::optional<Event> read_moment(const std::string& name, const Value& payload) {
   if (name == "SessionStart") return Event{SessionStart{payload["source"].text()}};
   if (name == "UserPromptSubmit") return Event{read_prompt(payload["prompt"].text())};
-  if (name == "PreToolUse") return Event{BeforeTool{read_call(payload)}};
-  if (name == "PostToolBatch") return Event{read_batch(payload["tool_calls"])};
+  if (name == "PreToolUse") return Event{BeforeTool{read_call(payload, payload["cwd"].text())}};
+  if (name == "PostToolBatch") return Event{read_batch(payload["tool_calls"], payload["cwd"].text())};
   if (name == "PreCompact") return Event{BeforeCompact{payload["trigger"].text()}};
   if (name == "SessionEnd") return Event{SessionEnd{payload["reason"].text()}};
   return std::nullopt;
@@ -83,9 +86,10 @@ Abilities abilities_of(const HookRequest& request) {
   can.tell_terminal = can.tell_model || request.stop;
   can.tell_user = can.tell_terminal && request.agent.empty();
   can.guide_summary = request.as<BeforeCompact>() != nullptr;
-  if (before_tool) can.refusal = Action::deny;
+  if (before_tool) can.actions = {Action::deny, Action::ask};
   // Blocking a background task's prompt would lose its result.
-  if (prompt != nullptr && prompt->origin == Origin::person) can.refusal = Action::block;
+  if (prompt != nullptr && prompt->origin == Origin::person) can.actions = {Action::block};
+  if (request.stop && !request.stop->sent_back) can.actions = {Action::send_back};
   can.text_limit = text_limit;
   return can;
 }
@@ -111,6 +115,7 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   request.model = payload[switches_model ? "to_model" : "model"].text();
   request.context_size =
       std::min<int64_t>(payload["context_window"]["context_window_size"].integer(), INT32_MAX);
+  request.process = std::strtol(os::variable("CLAUDE_PID").c_str(), nullptr, 10);
   request.headless = os::variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk");
   request.moment = read_moment(name, payload);
   request.stop = read_stop(name, payload);
@@ -141,12 +146,13 @@ std::string write_answer(const HookRequest& request, const Answer& answer) {
   if (!answer.user.empty()) out.add("systemMessage", answer.user);
   if (!answer.terminal.empty()) out.add("terminalSequence", answer.terminal);
   if (!answer.model.empty()) specific("additionalContext", answer.model);
-  if (!answer.refusal.empty() && request.can.refusal == Action::deny) {
-    specific("permissionDecision", "deny");
-    specific("permissionDecisionReason", answer.refusal);
-  } else if (!answer.refusal.empty()) {
+  const auto& [action, reason] = answer.objection;
+  if (action == Action::deny || action == Action::ask) {
+    specific("permissionDecision", action == Action::deny ? "deny" : "ask");
+    specific("permissionDecisionReason", reason);
+  } else if (action != Action::none) {
     out.add("decision", "block");
-    out.add("reason", answer.refusal);
+    out.add("reason", reason);
   }
   return out.null() ? "" : to_json(out) + "\n";
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "shell/shell.hpp"
 #include "util/strings.hpp"
 
 namespace canary::claude {
@@ -26,19 +27,6 @@ constexpr auto tools = std::to_array<Tool>({{"Bash", ToolAction::command, "comma
                                             {"WebSearch", ToolAction::fetch, "query"},
                                             {"ReadMcpResourceTool", ToolAction::mcp, "uri"}});
 
-bool uses_network(std::string_view command) {
-  constexpr auto programs = std::to_array<std::string_view>(
-      {"curl", "wget", "gh", "ssh", "scp", "sftp", "nc", "ncat", "lynx", "w3m", "dig"});
-  for (size_t start = 0, end = 0; start < command.size(); start = end + 1) {
-    end = std::min(command.find_first_of(" \t\n;|&(`'\"", start), command.size());
-    std::string_view word = command.substr(start, end - start);
-    if (const size_t folder = word.rfind("bin/"); folder != std::string_view::npos)
-      word.remove_prefix(folder + 4);
-    if (std::ranges::find(programs, word) != programs.end()) return true;
-  }
-  return false;
-}
-
 std::string written_by(const Value& input) {
   std::string written = input["content"].text() + input["new_string"].text() + input["new_source"].text();
   for (const auto& [_, edit] : input["edits"])
@@ -50,8 +38,11 @@ decltype(ToolCall::todo_change) todo_change(const std::string& tool, const Value
   const Value& subject = input["subject"];
   if (tool == "TaskCreate") return AddTodo{subject.text()};
   if (tool == "TaskUpdate") {
-    return EditTodo{input["taskId"].text(), subject.is_text() ? std::optional(subject.text()) : std::nullopt,
-                    input["status"].is("completed") || input["status"].is("deleted")};
+    const Value& status = input["status"];
+    EditTodo edit{input["taskId"].text(), std::nullopt, std::nullopt};
+    if (subject.is_text()) edit.text = subject.text();
+    if (status.is_text()) edit.is_open = !status.is("completed") && !status.is("deleted");
+    return edit;
   }
   if (tool != "TodoWrite") return {};
   SetTodos todos;
@@ -76,7 +67,7 @@ ToolCall describe_call(std::string tool, Value input) {
   if ((action == ToolAction::read || action == ToolAction::write) && text::contains(target, "/."))
     target = std::filesystem::path(target).lexically_normal();
   network = action == ToolAction::fetch || action == ToolAction::mcp ||
-            (action == ToolAction::command && uses_network(target));
+            (action == ToolAction::command && shell::uses_network(target));
   if (action == ToolAction::write) call.written = written_by(input);
   call.todo_change = todo_change(name, input);
   call.input = std::move(input);

@@ -7,6 +7,7 @@
 #include <canary/plugin.h>
 
 #include <canary/sdk/entry.hpp>
+#include <canary/sdk/parsed.hpp>
 #include <canary/sdk/roles.hpp>
 #include <canary/sdk/services.hpp>
 #include <canary/sdk/text.hpp>

@@ -43,8 +43,9 @@ struct Limits {
 enum class Severity : uint8_t { debug, info, warning, critical };
 // An audience says whom a finding is meant for.
 enum class Audience : uint8_t { user, model };
-// A finding can `block` a prompt in `before_prompt`, or `deny` a tool call in `before_tool`.
-enum class Action : uint8_t { none, block, deny };
+// A finding can `block` a prompt in `before_prompt`. In `before_tool` it can `deny` the call, or `ask` the
+// user about it. At a `reply` it can `send_back` the model, once per turn.
+enum class Action : uint8_t { none, block, deny, ask, send_back };
 // A detector is `idle` while it checks nothing. Otherwise it finds the session `ok` or `broken`.
 enum class Health : uint8_t { idle, ok, broken };
 
@@ -60,7 +61,7 @@ struct Finding {
   View fields = {};
   // This says whether the user or the model is told.
   Audience audience = Audience::user;
-  // This can block a prompt or deny a tool call.
+  // This can hold up a prompt, a tool call or the end of a turn.
   Action action = Action::none;
   // Set this if the finding only continues an earlier one of the same severity. Notifications skip it.
   bool repeat = false;
@@ -70,6 +71,8 @@ struct Finding {
   std::string_view brief = {};
   // This tells apart alarms that share a code, so that each has its own cooldown. It must quote nothing.
   std::string_view topic = {};
+  // These further lines are for `canary status` and a handoff, so that the message can stay short.
+  std::string_view details = {};
 };
 
 // option() returns an Option, which converts to the option's value.
@@ -102,7 +105,7 @@ inline View words(std::string_view text) {
 // Each list is in the order of its enum.
 inline constexpr std::array<std::string_view, 4> severity_names{"debug", "info", "warning", "critical"};
 inline constexpr std::array<std::string_view, 2> audience_names{"user", "model"};
-inline constexpr std::array<std::string_view, 3> action_names{"none", "block", "deny"};
+inline constexpr std::array<std::string_view, 5> action_names{"none", "block", "deny", "ask", "send_back"};
 inline constexpr std::array<std::string_view, 3> health_names{"idle", "ok", "broken"};
 
 // Picks the name at the position of an enum value. It stays because released plugins may call it.
@@ -184,7 +187,8 @@ class Detector : public detail::Plugin {
                      {"repeat", finding.repeat},
                      {"priority", finding.priority},
                      {"brief", finding.brief},
-                     {"topic", finding.topic}}));
+                     {"topic", finding.topic},
+                     {"details", finding.details}}));
   }
 
   // Sets this detector's health, which the status line and `canary status` show.
@@ -232,6 +236,11 @@ class Sink : public detail::Plugin {
   // Shows a text to the user in the session. The sink needs `about.speaks`.
   void tell_user(std::string_view text) const {
     result.field("say").push(table({{"audience", "user"}, {"text", text}}));
+  }
+
+  // Does the same for a remark on the alarm just before it. That alarm then stays within three lines.
+  void add_remark(std::string_view text) const {
+    result.field("say").push(table({{"audience", "user"}, {"text", text}, {"remark", true}}));
   }
 
   // Sends an escape sequence to the terminal that the client runs in. The sink needs `about.speaks`.

@@ -33,6 +33,8 @@ enum class Kind : uint8_t {
   reset,
   health,
   save,
+  load,
+  list_rules,
   unknown
 };
 
@@ -44,7 +46,7 @@ namespace canary::detail {
 inline constexpr auto kind_names = std::to_array<std::string_view>(
     {"prompt", "instructions", "usage", "tool_call", "tool_result", "reply", "compaction", "summary",
      "session_start", "before_prompt", "before_tool", "after_tools", "before_compact", "session_end", "reset",
-     "health", "save"});
+     "health", "save", "load", "list_rules"});
 static_assert(kind_names.size() == static_cast<size_t>(typed::Kind::unknown));
 
 template <class Enum, size_t Size>
@@ -95,6 +97,10 @@ class Call : public View {
   std::string_view target() const { return get("target").text(); }
   // Returns the text that the call writes to a file.
   std::string_view written() const { return get("written").text(); }
+  // Returns the folder in which the call starts.
+  std::string_view folder() const { return get("folder").text(); }
+  // Returns the git branch that the transcript records for the call. A hook is told none, so use locate().
+  std::string_view branch() const { return get("branch").text(); }
   // Tells whether the call uses the network.
   bool network() const { return get("network").flag(); }
   // Returns the text of a tool's result. For any other event, it returns that event's text.
@@ -168,6 +174,8 @@ class Event : public Call {
 
   // Returns why a session ended or was reset.
   std::string_view reason() const { return get("reason").text(); }
+  // Returns how full the context was when the session ended: "green", "yellow", "orange" or "red".
+  std::string_view level() const { return get("level").text(); }
   // Returns the detector that a `health` event is about.
   std::string_view detector() const { return get("detector").text(); }
   // Returns the new health of that detector.
@@ -189,6 +197,10 @@ class Session : public View {
   std::string_view agent() const { return get("agent").text(); }
   // Returns the folder of the project.
   std::string_view project() const { return get("project").text(); }
+  // Returns the main working tree of the project's git repository, or else the project's folder.
+  std::string_view repository() const { return get("repository").text(); }
+  // Returns the process id of the client, if it is known. It stays the same after /clear.
+  std::optional<int64_t> process() const { return detail::read_optional(get("process")); }
   // Returns the path of the transcript.
   std::string_view transcript() const { return get("transcript").text(); }
   // Returns the name of the model.
@@ -209,7 +221,7 @@ class Session : public View {
   std::string_view first_prompt() const { return get("first_prompt").text(); }
   // Returns the user's latest prompt, cut to 4,000 characters.
   std::string_view latest_prompt() const { return get("latest_prompt").text(); }
-  // Returns a list of the files that edit tools have changed.
+  // Returns a list of the files that edit tools and shell commands have changed.
   View changed_files() const { return get("changed_files"); }
   // Returns a list of the open todos.
   View todos() const { return get("todos"); }
@@ -229,7 +241,7 @@ class Session : public View {
   std::string_view data() const { return get("data").text(); }
   // Tells whether a detector must leave all files as they are, as during a scan.
   bool read_only() const { return get("read_only").flag(); }
-  // Tells whether Action::block and Action::deny have any effect.
+  // Tells whether a finding's action has any effect.
   bool can_refuse() const { return get("can_refuse").flag(); }
   // Tells whether a rule or a handoff may go to the model.
   bool can_instruct() const { return get("can_instruct").flag(); }
@@ -260,7 +272,7 @@ class Finding : public View {
   Audience audience() const {
     return detail::read_enum(get("audience"), detail::audience_names, Audience::user);
   }
-  // Returns whether it blocks a prompt, denies a tool call or does neither.
+  // Returns what it holds up, if anything.
   Action action() const { return detail::read_enum(get("action"), detail::action_names, Action::none); }
   // Tells whether it only continues an earlier finding.
   bool repeat() const { return get("repeat").flag(); }
@@ -270,6 +282,8 @@ class Finding : public View {
   std::string_view brief() const { return get("brief").text(); }
   // Returns what tells it apart from other findings with the same code.
   std::string_view topic() const { return get("topic").text(); }
+  // Returns the further lines that are left out of the message.
+  std::string_view details() const { return get("details").text(); }
 
  private:
   View get(std::string_view key) const { return (*this)[key]; }

@@ -1,0 +1,58 @@
+#include "config/checkout.hpp"
+
+#include <filesystem>
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "util/strings.hpp"
+
+namespace canary {
+namespace {
+
+// It gives what follows `label` in one of git's files of one line, or "".
+std::string read_line(const std::string& path, std::string_view label = "") try {
+  const std::string line(text::trim(os::read_file(path, 8192).value_or("")));
+  return line.starts_with(label) ? line.substr(label.size()) : "";
+} catch (const std::runtime_error&) {
+  return "";
+}
+
+std::string path_from(const std::string& folder, const std::string& path) {
+  return os::real_path((std::filesystem::path(folder) / path).string());
+}
+
+// In a worktree or a submodule, .git is a file that names the real folder.
+Checkout checkout_at(const std::string& tree) {
+  const std::string marker = tree + "/.git";
+  std::error_code unreadable;
+  if (std::filesystem::is_directory(marker, unreadable)) return {tree, tree, marker};
+  const std::string own = path_from(tree, read_line(marker, "gitdir: "));
+  const std::string common = read_line(own + "/commondir");
+  // Any folder can claim to be a worktree, so the repository must name it too.
+  if (common.empty() || path_from(own, read_line(own + "/gitdir")) != marker) return {tree, tree, own};
+  const std::string shared = path_from(own, common);
+  return {tree, os::name_of(shared) == ".git" ? os::parent_of(shared) : shared, own};
+}
+
+}  // namespace
+
+std::string Checkout::branch() const {
+  return read_line(git_folder + "/HEAD", "ref: refs/heads/");
+}
+
+std::optional<Checkout> checkout_of(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  for (std::string folder = os::real_path(path); folder.size() > 1; folder = os::parent_of(folder)) {
+    if (!os::file_info(folder + "/.git")) continue;
+    if (folder == os::real_path(os::variable("HOME"))) break;
+    return checkout_at(folder);
+  }
+  return std::nullopt;
+}
+
+std::string repository_of(const std::string& folder) {
+  const auto checkout = checkout_of(folder);
+  return checkout ? checkout->repository : folder;
+}
+
+}  // namespace canary
