@@ -1,5 +1,5 @@
-// This detector says how full the context is. It speaks before a prompt or a tool call, because the user
-// can still act then.
+// This detector says how full the context is. It gives a level before a prompt or a tool call. It announces a
+// compaction at the end of a turn, when the user can still choose to compact by hand.
 #include "forecast.hpp"
 
 namespace {
@@ -26,7 +26,7 @@ constexpr size_t red_level = 3;
 struct BudgetLevels : typed::Detector {
   static constexpr About about{.name = "budget_levels",
                                .help = "Warns you as the context window fills.",
-                               .events = "before_prompt before_tool compaction usage prompt"};
+                               .events = "before_prompt before_tool compaction usage prompt reply"};
 
   double yellow =
       option("yellow", 60.0, "Yellow starts at this percent of the window. A number above 100 means tokens.",
@@ -37,8 +37,9 @@ struct BudgetLevels : typed::Detector {
   double red = option(
       "red", 90.0, "Red starts at this percent of the window. A number above 100 means tokens.", {.min = 1});
   int64_t margin = option(
-      "compact_soon", 15000,
-      "Warn this many tokens before the client compacts by itself. 0 switches the warning off.", {.min = 0});
+      "compact_soon", 32000,
+      "Warn when a turn ends within this many tokens of an automatic compaction. 0 switches the warning off.",
+      {.min = 0});
   // An Option is read only when it is called, and most events need none of these.
   Option<std::string_view> repeat =
       option("repeat", "red", "Choose when the level is repeated at every prompt. By default, only red is.",
@@ -83,20 +84,23 @@ struct BudgetLevels : typed::Detector {
     if (told_soon && !compacts_within(2 * margin)) told_soon = false;
 
     const bool risen = level > told;
-    if (event.kind() == Kind::before_tool) {
-      if (risen && level >= orange_level) warn(level, true);
+    const bool soon = !told_soon && compacts_within(margin);
+    if (event.kind() == Kind::reply) {
+      if (soon && !event.tool_call() && !event.replay()) warn(green_level, true, soon);
+    } else if (event.kind() == Kind::before_tool) {
+      if (risen && level >= orange_level) warn(level, true, false);
     } else if (event.kind() == Kind::before_prompt) {
+      // After a turn that was interrupted, the compaction has not been announced yet.
       if (risen || is_repeated(level)) {
-        warn(level, risen);
-      } else if (!told_soon && compacts_within(margin)) {
-        warn(green_level, true);
+        warn(level, risen, soon);
+      } else if (soon) {
+        warn(green_level, true, soon);
       }
     }
   }
 
-  void warn(size_t level, bool is_news) {
-    // If a level and the compaction warning fall close together, the user gets one message for both.
-    const bool soon = !told_soon && compacts_within(margin + margin / 3);
+  // With `soon`, the message also announces the compaction.
+  void warn(size_t level, bool is_news, bool soon) {
     told_soon = told_soon || soon;
     told = std::max<size_t>(told, level);
 

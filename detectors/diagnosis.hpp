@@ -13,6 +13,8 @@ using namespace canary;
 constexpr size_t most_sources = 4;
 constexpr size_t most_after = 8;
 constexpr int64_t full_percent = 90;
+// After this many unexplained misses in a row, one more is no reason to suspect what the turn read.
+constexpr int64_t settled_drift = 2;
 
 // Tells whether a path is `folder` itself, or is `folder` followed by `start` and anything else.
 inline bool is_under(std::string_view path, std::string_view folder, std::string_view start) {
@@ -69,45 +71,71 @@ inline bool has_open_fence(std::string_view reply) {
 }
 
 template <class T>
-void add_reason(std::string& evidence, std::string_view key, const T& value) {
-  if (!evidence.empty()) evidence += "\n";
-  evidence += phrase(key, table({{"value", value}}));
+std::string say(std::string_view key, const T& value) {
+  return phrase(key, table({{"value", value}}));
 }
 
-// Returns a table with the likeliest `cause`, the `evidence` as a line for each reason, and the turn's notes.
-inline Ref diagnose(View turn, typed::Event reply, typed::Session session) {
+// These count the earlier misses that nothing but drift explains.
+struct Earlier {
+  int64_t in_all = 0;
+  int64_t in_a_row = 0;
+};
+
+struct Diagnosis {
+  std::string cause;
+  std::string main_reason;  // This is the evidence for that cause, in one line.
+  std::string advice;
+  std::string evidence;  // This has a line for each reason, whichever cause it speaks for.
+};
+
+// Names the first outside content and the first call after it, and counts the others.
+inline std::string outside_in_one_line(View turn) {
+  std::string line = say("why_outside", text::clip(turn["sources"].at(0).text(), 70));
+  if (turn["sources"].size() > 1) line += " " + say("why_more", turn["sources"].size() - 1);
+  if (turn["after"].size() > 0) line += " · " + say("why_after", text::clip(turn["after"].at(0).text(), 70));
+  if (turn["after"].size() > 1) line += " " + say("why_more", turn["after"].size() - 1);
+  return line;
+}
+
+inline Diagnosis diagnose(View turn, Earlier earlier, typed::Event reply, typed::Session session) {
   const bool was_cut =
       reply.stop_reason() == "max_tokens" || reply.stop_reason() == "model_context_window_exceeded";
   const bool ends_in_code = !reply.partial() && has_open_fence(reply.text());
   const int64_t percent = session.tokens().value_or(0) * 100 / std::max<int64_t>(session.window(), 1);
   const bool is_full = percent >= full_percent && !session.window_guessed();
+  const std::string why_cut = say("why_stop_reason", reply.stop_reason());
+  const std::string why_earlier =
+      say(earlier.in_all == 1 ? "why_earlier_one" : "why_earlier", earlier.in_all);
 
   std::string evidence;
-  if (was_cut) add_reason(evidence, "why_stop_reason", reply.stop_reason());
-  for (const View source : turn["sources"]) add_reason(evidence, "why_outside", source);
-  for (const View call : turn["after"]) add_reason(evidence, "why_after", call);
-  if (ends_in_code) add_reason(evidence, "why_open_fence", "");
-  if (is_full) add_reason(evidence, "why_full", percent);
-  if (evidence.empty()) add_reason(evidence, "why_nothing", "");
+  const auto add = [&](const std::string& reason) { evidence += (evidence.empty() ? "" : "\n") + reason; };
+  if (was_cut) add(why_cut);
+  for (const View source : turn["sources"]) add(say("why_outside", source));
+  for (const View call : turn["after"]) add(say("why_after", call));
+  if (ends_in_code) add(phrase("why_open_fence"));
+  if (is_full) add(say("why_full", percent));
+  if (earlier.in_all > 0) add(why_earlier);
+  if (evidence.empty()) add(phrase("why_nothing"));
 
   // A stop reason is a fact, so it wins. The rest are hints, and an injection needs the most care.
-  std::string_view cause = "drift";
-  if (!was_cut && turn["sources"].size() > 0) {
-    cause = "injection";
-  } else if (was_cut || ends_in_code || is_full) {
-    cause = "truncation";
+  if (was_cut) return {"truncation", why_cut, phrase("advice_truncation"), evidence};
+  if (earlier.in_a_row < settled_drift) {
+    if (turn["sources"].size() > 0)
+      return {"injection", outside_in_one_line(turn), phrase("advice_injection"), evidence};
+    if (ends_in_code) return {"truncation", phrase("why_open_fence"), phrase("advice_truncation"), evidence};
+    if (is_full) return {"truncation", say("why_full", percent), phrase("advice_full"), evidence};
   }
-  return table(
-      {{"cause", cause}, {"evidence", evidence}, {"sources", turn["sources"]}, {"after", turn["after"]}});
+  if (earlier.in_all > 0) return {"drift", why_earlier, phrase("advice_drift_again"), evidence};
+  return {"drift", phrase("why_nothing"), phrase("advice_drift"), evidence};
 }
 
-// Returns the lines that go below the headline: the evidence, and then the two other causes.
-inline std::string details(std::string_view cause, std::string_view evidence) {
-  std::string out = "\n  " + text::replace(evidence, "\n", "\n  ");
+// Returns what an alarm has no room for: any further evidence, and how to tell the two other causes.
+inline std::string triage(const Diagnosis& found) {
+  std::string lines = found.evidence == found.main_reason ? "" : found.evidence;
   for (const std::string other : {"truncation", "injection", "drift"}) {
-    if (other != cause) out += "\n  " + phrase("else_" + other);
+    if (other != found.cause) lines += (lines.empty() ? "" : "\n") + phrase("else_" + other);
   }
-  return out;
+  return lines;
 }
 
 }  // namespace diagnosis

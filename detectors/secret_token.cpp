@@ -62,6 +62,9 @@ struct SecretToken : typed::Detector {
   bool is_drift_test = prepared["test_drift"].flag();
 
   State<int64_t> misses{"misses"};
+  // These count the misses that looked like drift, since the last compaction and since the last good reply.
+  State<int64_t> drifts{"drifts"};
+  State<int64_t> drifts_in_a_row{"drifts_in_a_row"};
   // This is true after a miss. Only a good reply then makes the session healthy again.
   State<bool> doubted{"doubted"};
   // The state also has `given` and `earlier`, which mark the last two tokens that the model was given,
@@ -149,6 +152,7 @@ struct SecretToken : typed::Detector {
     if (has_given_token) state.field("earlier").clear();
     if (has_given_token || ends_with(reply, state["earlier"])) {
       misses = 0;
+      drifts_in_a_row = 0;
       doubted = false;
       return publish(Health::ok);
     }
@@ -160,25 +164,36 @@ struct SecretToken : typed::Detector {
 
   void report_miss() {
     misses = misses + 1;
-    const Ref fields = diagnosis::diagnose(state["turn"], event, session);
-    fields.set("count", int64_t{misses});
-    const auto cause = fields["cause"].as<std::string>();
-    const std::string headline =
-        phrase(is_drift_test ? "token_test" : "token_missing") + " " + phrase("likely_" + cause);
+    const View turn = state["turn"];
+    const auto found = diagnosis::diagnose(turn, {drifts, drifts_in_a_row}, event, session);
+    if (found.cause == "drift") {
+      drifts = drifts + 1;
+      drifts_in_a_row = drifts_in_a_row + 1;
+    }
     // A run of misses is news again when it starts to look like an injection.
-    const bool is_news = misses == 1 || (cause == "injection" && state["cause"] != "injection");
-    state.set("cause", cause);
+    const bool is_news = misses == 1 || (found.cause == "injection" && state["cause"] != "injection");
+    state.set("cause", found.cause);
+
+    const std::string headline =
+        phrase(is_drift_test ? "token_test" : "token_missing") + " " + phrase("likely_" + found.cause);
     report({.code = "token_missing",
             .severity = Severity::critical,
-            .message = headline + diagnosis::details(cause, fields["evidence"].text()),
-            .fields = fields,
+            .message = headline + "\n  " + found.main_reason + "\n  " + found.advice,
+            .fields = table({{"cause", found.cause},
+                             {"evidence", found.evidence},
+                             {"sources", turn["sources"]},
+                             {"after", turn["after"]},
+                             {"count", int64_t{misses}}}),
             .repeat = !is_news,
-            .brief = headline,
-            .topic = cause});
+            .brief = headline + " " + found.advice,
+            .topic = found.cause,
+            .details = diagnosis::triage(found)});
   }
 
   void start_afresh() {
     misses = 0;
+    drifts = 0;
+    drifts_in_a_row = 0;
     publish(Health::idle);
     // A compaction removes the rule. If canary may not give it again, it must stop expecting the token.
     if (event.kind() == Kind::compaction && !session.can_instruct()) state.clear();

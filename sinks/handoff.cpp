@@ -1,141 +1,164 @@
-// This sink saves a broken session's work, and offers it to the next fresh session in the same project.
-// Each handoff is a folder, handoffs/<session>/. It holds the note (handoff.md), a copy of the transcript
-// (transcript.jsonl), and a record that says whether it is still on offer (handoff.json).
-#include <filesystem>
-
+// This sink saves a session's work, and gives it to a fresh session in the same project.
 #include "handoff_note.hpp"
+#include "handoff_shelf.hpp"
 
 namespace {
 
 using namespace canary;
-namespace fs = std::filesystem;
 
-constexpr int format_version = 1;
-constexpr int64_t one_day = int64_t{24} * 60 * 60 * 1000;
 // The note comes after the rules and the pins, and is trimmed before them.
 constexpr int note_priority = 100;
 
-// Returns null if the record is missing, damaged or of another version.
-View read_record(const fs::path& folder) {
-  const fs::path path = folder / "handoff.json";
-  std::error_code unreadable;
-  if (!fs::is_regular_file(path, unreadable)) return {};
-  const View record = from_json(read_file(path.string()).text());
-  return record["version"].integer() == format_version ? record : View();
-}
-
-void write_record(const fs::path& folder, View record) {
-  write_file((folder / "handoff.json").string(), to_json(record));
-}
-
-void withdraw(const fs::path& folder) {
-  const Ref record = Ref().assign(read_record(folder));
-  if (record.null()) return;
-  record.set("offered", false);
-  write_record(folder, record);
-}
-
 struct Handoff : typed::Sink {
   static constexpr About about{.name = "handoff",
-                               .help = "Saves a broken session's work for the next fresh session.",
-                               .events = "session_start before_prompt session_end health save",
+                               .help = "Saves a session's work for the next fresh session.",
+                               .events = "session_start before_prompt session_end health save load",
                                .speaks = true};
 
   View codes = option("codes", {"token_missing"}, "Save a handoff when a finding has one of these codes.");
+  Option<bool> while_muted =
+      option("while_muted", true, "Save a handoff even while `canary mute` silences its finding.");
 
-  // This is the detector whose finding led to this session's handoff.
+  // This is true while this session has a handoff that must be kept current.
+  State<bool> saved{"saved"};
+  // These are the detector whose finding led to it, and all that the finding said.
   State<std::string> broken_by{"broken_by"};
-  // This is the session whose handoff this session was offered.
-  State<std::string> received{"received"};
+  State<std::string> triage{"triage"};
   // This is the evidence of an injection. It stays even if later replies are good.
   State<std::string> suspicion{"suspicion"};
+  // This is the session whose handoff this one got. `received` holds the same until the first prompt.
+  State<std::string> forerunner{"forerunner"};
+  State<std::string> received{"received"};
 
-  fs::path root = fs::path(session.data()) / "handoffs";
-  fs::path own_folder = root / session.id();
-  std::string own_copy = (own_folder / "transcript.jsonl").string();
+  handoff::Shelf shelf{session};
 
   void deliver(typed::Finding finding) {
     if (!codes.has(finding.code())) return;
     if (finding.fields()["cause"] == "injection") suspicion = finding.fields()["evidence"].as<std::string>();
     broken_by = std::string(finding.detector());
-    save(finding);
+    triage = std::string(text::trim(std::string(finding.message()).append("\n").append(finding.details())));
+    const std::string trouble = save(finding.code(), true);
+    if (!finding.repeat()) add_remark(trouble.empty() ? phrase("handoff_kept") : trouble);
   }
 
   void handle() {
-    if (event.kind() == Kind::save) return save(View());
-    if (event.kind() == Kind::session_start) return offer_newest();
+    if (event.kind() == Kind::save) return save_on_request();
+    if (event.kind() == Kind::load) return give(event.source(), "handoff_loaded");
+    if (event.kind() == Kind::session_start) greet();
+    if (event.kind() == Kind::session_end) return leave();
     // A handoff is used up by the first prompt, so a session that is closed unused leaves it on offer.
-    if (event.kind() == Kind::before_prompt) use_up_received();
+    if (event.kind() == Kind::before_prompt && !std::string(received).empty()) {
+      shelf.amend(std::string(received), "offered", false);
+      received = "";
+    }
     update_own();
   }
 
-  // The finding is null if the user asked for the handoff.
-  void save(typed::Finding finding) const {
-    const std::string path = (own_folder / "handoff.md").string();
-    // While the session is still broken, its note holds evidence that a note on request would lose.
-    const bool keep = finding.null() && !std::string(broken_by).empty();
-    write_file(path, handoff::note(session, finding, event.text(), own_copy, std::string(suspicion)), keep);
-    mirror_file(session.transcript(), own_copy);
-    write_record(own_folder, table({{"version", format_version},
-                                    {"offered", true},
-                                    {"reason", finding.null() ? "request" : finding.code()},
-                                    {"project", session.project()},
-                                    {"transcript", session.transcript()},
-                                    {"time", session.now()}}));
-    tell_user(phrase("handoff_saved", table({{"path", path}})));
+  // Returns what went wrong, or "".
+  std::string save(std::string_view reason, bool offered) try {
+    const std::string trouble = copy(session.id(), session.transcript());
+    const std::string earlier = forerunner;
+    const handoff::Note note = handoff::write_note(
+        session,
+        {.reason = std::string(reason),
+         .triage = triage,
+         .suspicion = suspicion,
+         .last_reply = std::string(event.kind() == Kind::reply ? event.text() : ""),
+         .earlier_prompts = earlier.empty() ? "" : shelf.record(earlier)["prompts"].as<std::string>(),
+         .full_record = trouble.empty() ? shelf.copy_path(session.id()) : std::string(session.transcript())});
+    write_file(shelf.note_path(session.id()), note.text);
+    shelf.put(session.id(), table({{"version", handoff::format_version},
+                                   {"offered", offered},
+                                   {"reason", reason},
+                                   {"project", session.project()},
+                                   {"repository", session.repository()},
+                                   {"process", session.process()},
+                                   {"transcript", session.transcript()},
+                                   {"time", session.now()},
+                                   {"prompts", note.prompts},
+                                   {"cut", note.is_cut},
+                                   {"suspect", !std::string(suspicion).empty()}}));
+    saved = true;
+    return trouble;
+  } catch (const std::runtime_error& error) {
+    return phrase("handoff_failed", table({{"value", error.what()}}));
   }
 
-  void offer_newest() {
-    const bool is_fresh = event.source() == "startup" || event.source() == "clear";
-    if (!is_fresh || !session.can_instruct()) return;
-
-    fs::path newest_folder;
-    View newest;
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(root, absent)) {
-      if (entry.path() == own_folder) continue;
-      const View record = read_record(entry.path());
-      if (!is_on_offer(record) || record["time"].integer() <= newest["time"].integer()) continue;
-      newest_folder = entry.path();
-      newest = record;
-    }
-    if (newest.null()) return;
-
-    const std::string path = (newest_folder / "handoff.md").string();
-    const std::string_view note = read_file(path).text();
-    if (text::trim(note).empty()) return;
-    mirror_file(newest["transcript"].text(), (newest_folder / "transcript.jsonl").string());
-    tell_model(note, note_priority);
-    tell_user(phrase("handoff_received", table({{"path", path}})));
-    received = newest_folder.filename().string();
+  // Returns what went wrong, or "". The note is still worth having without the copy.
+  std::string copy(std::string_view id, std::string_view transcript) const try {
+    mirror_file(transcript, shelf.copy_path(id));
+    return "";
+  } catch (const std::runtime_error& error) {
+    return phrase("handoff_no_copy", table({{"value", error.what()}}));
   }
 
-  bool is_on_offer(View record) const {
-    const int64_t age = session.now() - record["time"].integer();
-    return record["offered"].flag() && age < one_day && record["project"] == session.project();
+  void save_on_request() {
+    const std::string trouble = save("request", true);
+    if (shelf.record(session.id())["time"].integer() == session.now())
+      tell_user(phrase("handoff_saved", table({{"path", shelf.note_path(session.id())}})));
+    tell_user(trouble);
   }
 
-  void use_up_received() {
-    const std::string from = received;
-    if (from.empty()) return;
-    withdraw(root / from);
-    received = "";
+  // If the record is gone, the user has dropped the handoff, and it stays dropped.
+  View own_record() const {
+    return saved || !std::string(broken_by).empty() ? shelf.record(session.id()) : View();
   }
 
   // Keeps this session's handoff current, and withdraws it if the session recovers.
   void update_own() {
-    const std::string detector = broken_by;
-    // If the record is gone, the user has dropped the handoff, and it stays dropped.
-    if (detector.empty() || read_record(own_folder).null()) return;
+    const View record = own_record();
+    if (!record["offered"].flag()) return;
     // The final reply may have reached the transcript after the copy was made.
-    mirror_file(session.transcript(), own_copy);
+    copy(session.id(), session.transcript());
+    if (event.kind() == Kind::session_start) shelf.amend(session.id(), "process", session.process());
 
-    const bool recovered =
-        event.kind() == Kind::health && event.detector() == detector && event.health() == Health::ok;
-    if (recovered && std::string(suspicion).empty()) {
-      withdraw(own_folder);
-      broken_by = "";
+    const bool recovered = event.kind() == Kind::health && event.health() == Health::ok &&
+                           event.detector() == std::string(broken_by);
+    if (!recovered || !std::string(suspicion).empty()) return;
+    if (record["reason"] != "request") shelf.amend(session.id(), "offered", false);
+    broken_by = "";
+    triage = "";
+  }
+
+  void leave() {
+    const View record = own_record();
+    const bool cleared = event.reason() == "clear";
+    if (shelf.is_on_offer(record)) {
+      save(record["reason"].text(), true);
+    } else if (cleared && (event.level() == "orange" || event.level() == "red")) {
+      save("clear", false);
+    } else {
+      return;
     }
+    // After /clear the terminal goes on with another session. Otherwise the handoff is free for any terminal.
+    cleared ? shelf.amend(session.id(), "cleared", session.now())
+            : shelf.amend(session.id(), "process", View());
+  }
+
+  void greet() {
+    const bool is_fresh = event.source() == "startup" || event.source() == "clear";
+    const std::string id = is_fresh && session.can_instruct() ? shelf.choose(event.source() == "clear") : "";
+    if (id.empty()) return;
+    // The user may have cleared the session in order to start something else.
+    if (!shelf.record(id)["offered"].flag()) return tell_user(phrase("handoff_waits"));
+    give(id, "handoff_received");
+  }
+
+  void give(std::string_view id, std::string_view announcement) {
+    const View record = shelf.record(id);
+    const View path = table({{"path", shelf.note_path(id)}});
+    const std::string_view note = read_file(shelf.note_path(id)).text();
+    if (text::trim(note).empty())
+      return tell_user(event.kind() == Kind::load ? phrase("handoff_empty", path) : "");
+
+    copy(id, record["transcript"].text());
+    if (handoff::pins_if_any().is_list()) typed::adopt_pins(id);
+    tell_model(note, note_priority);
+    tell_user(phrase(announcement, path));
+    if (record["suspect"].flag()) tell_user(phrase("handoff_suspect"));
+    if (record["cut"].flag()) tell_user(phrase("handoff_cut"));
+    received = std::string(id);
+    if (id != session.id()) forerunner = std::string(id);
   }
 };
 

@@ -15,6 +15,8 @@ struct Jsonl : typed::Sink {
   std::string_view path = option("path", "",
                                  "Write to this file. A relative path starts at the config's folder. If it "
                                  "is empty, the file is ~/.claude/canary/findings.jsonl.");
+  // The host applies this option to every sink. It is declared here to change its default.
+  bool while_muted = option("while_muted", true, "Also record the findings that `canary mute` silences.");
 
   // The file is opened for each line, so a log collector may rotate it at any time.
   void deliver(typed::Finding finding) const {

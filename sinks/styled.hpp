@@ -9,16 +9,22 @@ struct StyledSink : canary::typed::Sink {
                                   "without emoji. \"ascii\" shows it in a plain box.",
                                   {.choices = "emoji minimal ascii"});
 
-  std::string styled(canary::typed::Finding finding) const {
-    const std::string_view message = finding.message();
+  std::string styled(canary::typed::Finding finding) const { return styled(finding, finding.message()); }
+
+  // Shows `message` in place of the finding's own.
+  std::string styled(canary::typed::Finding finding, std::string_view message) const {
     if (style == "emoji") return std::string(message);
-    if (style == "minimal") return plain(message.substr(0, message.find('\n')));
+    if (style == "minimal") return plain(first_line(message));
 
     const std::string severity(canary::typed::name_of(finding.severity()));
     const std::string top = "+--- " + severity + " " + std::string(24, '-');
     const std::string lines = "| " + canary::text::replace(plain(message), "\n", "\n| ");
     const std::string bottom = "+" + std::string(36, '-');
     return top + "\n" + lines + "\n" + bottom;
+  }
+
+  static std::string_view first_line(std::string_view message) {
+    return message.substr(0, message.find('\n'));
   }
 
  private:

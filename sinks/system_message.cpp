@@ -3,17 +3,44 @@
 
 namespace {
 
+using namespace canary;
+
 struct SystemMessage : StyledSink {
-  static constexpr canary::About about{
+  static constexpr About about{
       .name = "system_message",
       .help = "Shows a finding in the session, where you see it and the model does not.",
       .speaks = true};
 
-  void deliver(canary::typed::Finding finding) const {
+  std::string_view length = option(
+      "length", "short",
+      "\"short\" leaves an alarm's details to `canary status`, and shows a repeat as one line. \"full\" "
+      "shows everything every time.",
+      {.choices = "short full"});
+
+  void deliver(typed::Finding finding) const {
     // The client shows a blocked prompt's reason by itself.
     const bool is_users_prompt = event.kind() == Kind::before_prompt && event.origin() == "person";
-    if (is_users_prompt && finding.action() == canary::Action::block) return;
-    tell_user((style == "ascii" ? "canary:\n" : "canary: ") + styled(finding));
+    if (is_users_prompt && finding.action() == Action::block) return;
+
+    // The state counts how often each detector has said the same in a row.
+    const int64_t times =
+        finding.repeat() ? std::max<int64_t>(state[finding.detector()].integer(), 1) + 1 : 1;
+    state.set(finding.detector(), times);
+
+    std::string message(finding.message());
+    if (length == "short" && finding.repeat()) message = in_one_line(finding, times);
+    if (length == "full" && !finding.details().empty())
+      message += "\n  " + text::replace(finding.details(), "\n", "\n  ");
+    tell_user((style == "ascii" ? "canary:\n" : "canary: ") + styled(finding, message));
+  }
+
+  // A detector's own count is the better one, and its message may give it already.
+  static std::string in_one_line(typed::Finding finding, int64_t times) {
+    const int64_t own_count = finding.fields()["count"].integer();
+    std::string line(first_line(finding.message()));
+    if (own_count == 0 || !text::contains(line, std::to_string(own_count)))
+      line += " " + phrase("repeat_count", table({{"value", own_count > 0 ? own_count : times}}));
+    return line + " " + phrase("repeat_mute", table({{"value", finding.detector()}}));
   }
 };
 

@@ -14,13 +14,21 @@ struct ScanOptions {
   std::string html;
 };
 
+struct MuteOptions {
+  std::vector<std::string> detectors;
+  std::optional<std::string> time;
+  std::string session_id;
+};
+
 int hook(const std::vector<std::string_view>& words) noexcept;
 int statusline(const std::vector<std::string_view>& words) noexcept;
 int scan(const ScanOptions& options);
 int watch();
 int daemon(const std::string& action);
-int status(bool json);
-int handoff(const std::string& action, const std::string& session_id);
+int status(bool json, const std::string& session_id);
+int handoff(const std::string& action, const std::string& session_id, const std::string& receiver);
+int mute(const MuteOptions& options);
+int unmute(const std::string& session_id);
 int reset(const std::string& session_id);
 int pin(const std::vector<std::string>& words, bool for_project);
 int rotate_token();

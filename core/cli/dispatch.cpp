@@ -84,6 +84,10 @@ class CommandLine {
     yes_or_no(wire, "--statusline,!--no-statusline", setup_.statusline,
               "Show the session's health and context size below the prompt, under any status line that you "
               "already have");
+    yes_or_no(
+        wire, "--hide-token,!--show-token", setup_.hide_token,
+        "Take the secret token off the screen, which is the default. Replies then appear line by line, and "
+        "not word by word");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
@@ -104,15 +108,29 @@ class CommandLine {
     const char* which =
         "Give a session's id or the start of it. The default is the current session, or else this project's "
         "latest";
-    add("status", "Show the health of your live sessions, and whether the daemon is running", [this] {
-      return status(flag_);
-    })->add_flag("--json", flag_, "Print the status as one JSON object");
+    auto* shower = add("status", "Show the health of your live sessions, and whether the daemon is running",
+                       [this] { return status(flag_, session_); });
+    shower->add_flag("--json", flag_, "Print the status as one JSON object");
+    shower->add_option("--session", session_, "Show only the session whose id starts with this");
+
+    auto* muter = add("mute", "Silence the alarms of one session", [this] { return mute(mute_); });
+    muter->add_option("detector", mute_.detectors,
+                      "Silence only these detectors, such as secret_token or loops");
+    muter->add_option_function<std::string>(
+        "--for", [this](const std::string& time) { mute_.time = time; },
+        "End the silence after this time, such as 30m or 2h");
+    muter->add_option("--session", mute_.session_id, which);
+    add("unmute", "Let a session's alarms speak again", [this] {
+      return unmute(session_);
+    })->add_option("--session", session_, which);
 
     auto* saver = add("handoff", "Manage the notes that carry a session's work over to a fresh session",
-                      [this] { return handoff(action_, word_); });
+                      [this] { return handoff(action_, word_, session_); });
     saver->add_option("action", action_, "Choose what to do. The default is list")
-        ->check(CLI::IsMember({"list", "show", "write", "drop"}));
+        ->check(CLI::IsMember({"list", "show", "write", "load", "drop"}));
     saver->add_option("session", word_, which);
+    saver->add_option("--into", session_,
+                      "With load, give the handoff to this session, and not to the current one");
 
     add("reset", "Forget the checks that a session has failed, so that its prompts are no longer blocked",
         [this] { return reset(word_); })
@@ -203,6 +221,8 @@ class CommandLine {
   int status_ = 0;
   SetupOptions setup_;
   ScanOptions scan_;
+  MuteOptions mute_;
+  std::string session_;
   std::string action_;
   std::string word_;
   std::vector<std::string> words_;

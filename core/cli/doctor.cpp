@@ -77,9 +77,11 @@ class Doctor {
         if (const auto ours = parse_canary_command(command, "hook"))
           programs.insert(ours->program), found = true;
       }
-      if (!found) missing.push(event);
+      if (!found && event != installer_.display_event()) missing.push(event);
     }
     const bool hook = !programs.empty();
+    if (hook && std::ranges::none_of(settings_.hooks[installer_.display_event()], is_canary_hook))
+      note("the token shows on the screen; `canary install --hide-token` hides it");
     const bool plugin = settings_.has_canary_plugin;
     const auto daemon = daemon_pid();
 

@@ -1,4 +1,4 @@
-// This process only reads, waits and prints. All that can go wrong happens in a worker.
+// This process only reads, waits and prints. Plugins run in a worker.
 #include "drivers/hook.hpp"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "config/log.hpp"
 #include "config/paths.hpp"
+#include "drivers/display.hpp"
 #include "os/files.hpp"
 #include "os/streams.hpp"
 
@@ -44,7 +45,8 @@ int hook(const std::vector<std::string_view>& words) noexcept try {
     input.payload = os::read_input(payload_limit, os::Deadline(input_limit));
     if (input.payload.size() > payload_limit)
       throw std::runtime_error("the payload is over the limit of 64 MB");
-    print_raw(answer_hook(input, deadline));
+    const auto display = answer_display(input);
+    print_raw(display ? *display : answer_hook(input, deadline));
   } catch (const std::exception& error) {
     // The text is the host's own or names an instance, so it holds no secret.
     print_error(std::string("canary hook: ") + error.what());

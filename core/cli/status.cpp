@@ -1,8 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/daemon.hpp"
+#include "cli/sessions.hpp"
 #include "clients/registry.hpp"
 #include "session/health.hpp"
+#include "session/mutes.hpp"
 #include "util/fields.hpp"
 #include "util/json.hpp"
 #include "util/strings.hpp"
@@ -31,6 +33,7 @@ Value describe(const SessionState& state) {
                        {"percent", known ? Value(percent) : Value()},
                        {"level", known ? Value(level) : Value()},
                        {"updated", overview.updated},
+                       {"muted", to_value(load_mute(state.id).until)},
                        {"findings", overview.findings}});
 }
 
@@ -48,21 +51,32 @@ void print_session(const Value& session) {
   print(text::format(
       "  context  {}{}", text::expand(context, session),
       session["window_guessed"].flag() && !session["tokens"].null() ? "; the window is a guess" : ""));
-  for (const auto& [_, finding] : session["findings"]) {
+  if (session["muted"].size() > 0) print("  muted    " + load_mute(id).describe());
+  const Value& findings = session["findings"];
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const Value& finding = findings.at(i);
     const std::string when = finding["time"].null() ? "" : ", " + ago(finding["time"]);
-    print(text::format("  {}{}\n    {}", finding["code"].text(), when,
-                       text::replace(finding["message"].text(), "\n", "\n    ")));
+    // Of a run of the same alarm, only the latest is shown in full.
+    const std::string& message = finding["message"].text();
+    const bool is_latest = findings.at(i + 1)["code"] != finding["code"];
+    std::string shown =
+        is_latest || finding["details"].null() ? message : message.substr(0, message.find('\n'));
+    if (is_latest && finding["details"].is_text())
+      shown += "\n  " + text::replace(finding["details"].text(), "\n", "\n  ");
+    print(text::format("  {}{}\n    {}", finding["code"].text(), when, text::replace(shown, "\n", "\n    ")));
   }
   print("");
 }
 
 }  // namespace
 
-int status(bool json) {
+int status(bool json, const std::string& session_id) {
   Value sessions = Value::list();
-  for (const auto& id : stored_sessions()) {
+  for (const auto& id : session_id.empty() ? stored_sessions() : std::vector{choose_session(session_id)}) {
     const auto state = peek_session(id);
-    if (!state || state->overview.ended || os::now() - state->overview.updated > live_for) continue;
+    if (!state) continue;
+    const bool is_live = !state->overview.ended && os::now() - state->overview.updated <= live_for;
+    if (!is_live && session_id.empty()) continue;
     sessions.push(describe(*state));
   }
   const auto pid = daemon_pid();

@@ -41,8 +41,9 @@ struct HookRequest {
 
   std::optional<Event> moment;
   std::optional<Stop> stop;
-  bool compacted = false;          // A compaction has just ended.
-  std::optional<std::string> pin;  // The person has typed canary's pin command with these words.
+  bool compacted = false;              // A compaction has just ended.
+  std::optional<std::string> command;  // The person has typed /canary with these words.
+  std::optional<std::string> pin;      // The person has typed the plugin's own pin command with these words.
   Abilities can;
 
   // It gives null unless the hook is that moment.
@@ -63,6 +64,14 @@ struct Answer {
   std::string model;
   std::string terminal;  // These are escape sequences.
   Objection objection;
+};
+
+// The client is about to show some lines of a reply, and lets a hook change them.
+struct DisplayRequest {
+  std::string session_id;
+  std::string cwd;
+  std::string lines;
+  bool ends_message = false;
 };
 
 // One run of the status line.
@@ -112,6 +121,11 @@ class Client {
   // It gives nothing for another program's payload, or for a hook that canary has no use for.
   virtual std::optional<HookRequest> read_hook(const Value& payload) const = 0;
   virtual std::string write_answer(const HookRequest& request, const Answer& answer) const = 0;
+
+  // It is asked about every payload, so it must be quick to give nothing.
+  virtual std::optional<DisplayRequest> read_display(std::string_view payload) const = 0;
+  virtual std::string write_display(const std::string& lines) const = 0;
+
   virtual StatusRequest read_status(const Value& payload) const = 0;
 
   virtual std::vector<TranscriptFolder> transcript_folders() const = 0;

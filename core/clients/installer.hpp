@@ -27,6 +27,12 @@ struct InstructionFiles {
   std::string spare;  // It is for a project whose other instructions a new usual file would hide.
 };
 
+// This file defines /canary.
+struct SlashCommand {
+  std::string path;
+  std::string text;
+};
+
 // Below, a `project` of "" means the user's own settings, and notes are what SettingsFile::set() gives.
 class Installer {
  public:
@@ -41,6 +47,10 @@ class Installer {
 
   // It gives the events that canary hooks, each with its entry.
   virtual const Value& hook_events() const = 0;
+
+  virtual std::string display_event() const = 0;  // Of those, this one takes the token off the screen.
+
+  virtual SlashCommand slash_command(const std::string& project) const = 0;
 
   virtual InstructionFiles instruction_places(const std::string& project) const = 0;
   virtual bool needs_spare_instruction_file(const std::string& project) const = 0;

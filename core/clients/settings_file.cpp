@@ -47,11 +47,12 @@ void SettingsFile::require(const Path& path, Value::Type type, std::string_view 
 }
 
 // Each path is: "hooks", event, group, "hooks", entry.
-std::vector<SettingsFile::Path> SettingsFile::commands(
-    const std::function<bool(const std::string&)>& matches) const {
+std::vector<SettingsFile::Path> SettingsFile::commands(const std::function<bool(const std::string&)>& matches,
+                                                       const std::string& only) const {
   std::vector<Path> found;
   const auto hooks = document_.find({}, "hooks");
   for (size_t event = 0; hooks && event < document_.at(*hooks).size(); ++event) {
+    if (!only.empty() && document_.at(*hooks).member(event).key != only) continue;
     const Path groups = child(*hooks, event);
     for (size_t group = 0; group < document_.at(groups).size(); ++group) {
       const auto entries = document_.find(child(groups, group), "hooks");
@@ -79,11 +80,7 @@ void SettingsFile::wire_event(const std::string& event, const Value& entry) {
   auto groups = document_.find(*hooks, event);
   if (!groups) groups = document_.append(*hooks, event, Value::list());
 
-  const auto ours = [&] {
-    auto found = commands(is_canary_hook);
-    std::erase_if(found, [&](const Path& path) { return path[1] != groups->back(); });
-    return found;
-  };
+  const auto ours = [&] { return commands(is_canary_hook, event); };
   if (ours().empty()) document_.append(*groups, "", Value::table({{"hooks", Value::list({entry})}}));
   for (const Path& path : ours()) {
     const auto text = document_.find(path, "command");
@@ -91,9 +88,10 @@ void SettingsFile::wire_event(const std::string& event, const Value& entry) {
   }
 }
 
-int SettingsFile::unwire(const std::function<bool(const std::string&)>& matches, const Value& keep) {
+int SettingsFile::unwire(const std::function<bool(const std::string&)>& matches, const Value& keep,
+                         const std::string& only) {
   int count = 0;
-  for (auto found = commands(matches); !found.empty(); found = commands(matches), ++count) {
+  for (auto found = commands(matches, only); !found.empty(); found = commands(matches, only), ++count) {
     Path path = found.back();
     const auto only_child = [&] { return document_.at({path.begin(), path.end() - 1}).size() == 1; };
     const std::string event = document_.at({path[0]}).member(path[1]).key;

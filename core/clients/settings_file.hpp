@@ -35,8 +35,9 @@ class SettingsFile {
   void remove(const std::string& key);  // The key is one at the top.
 
   // It removes the hooks whose command `matches`, and the containers that this empties unless `keep` names
-  // them ("hooks", or an event). It gives how many there were.
-  int unwire(const std::function<bool(const std::string&)>& matches, const Value& keep);
+  // them ("hooks", or an event). With `only`, it leaves other events alone. It gives how many there were.
+  int unwire(const std::function<bool(const std::string&)>& matches, const Value& keep,
+             const std::string& only = "");
 
   // It names "hooks" or the events under it that are there but empty, for unwire() to keep.
   Value empty_containers() const;
@@ -49,7 +50,8 @@ class SettingsFile {
 
   void wire_event(const std::string& event, const Value& entry);
   void require(const Path& path, Value::Type type, std::string_view shape) const;
-  std::vector<Path> commands(const std::function<bool(const std::string&)>& matches) const;
+  std::vector<Path> commands(const std::function<bool(const std::string&)>& matches,
+                             const std::string& only) const;
 
   std::string path_;
   std::optional<std::string> original_;

@@ -29,6 +29,8 @@ Value describe_common(bool sink) {
       option(0.0,
              "After an alarm, the sink ignores the same alarm from that session for this many seconds."));
   keys.field("cooldown").add("min", 0);
+  keys.add("while_muted",
+           option(false, "Set it to true to get findings even while `canary mute` silences them."));
   keys.add("fallback", option("",
                               "Name another sink here. It is used when this one's plugin, or the program "
                               "that it needs, is missing."));

@@ -6,9 +6,10 @@
 #include "clients/installer.hpp"
 #include "config/checkout.hpp"
 #include "config/log.hpp"
+#include "drivers/slash_command.hpp"
+#include "drivers/tampering.hpp"
 #include "drivers/workspace.hpp"
 #include "session/finish.hpp"
-#include "session/pins.hpp"
 #include "session/prune.hpp"
 #include "util/fields.hpp"
 #include "util/json.hpp"
@@ -37,7 +38,8 @@ struct Evaluation {
   uint64_t transcript_size;
   StopOutcome stop = {};
   Objection objection = {};
-  bool wants_more = false;             // The verdict may change once the transcript has caught up.
+  bool wants_more = false;  // The verdict may change once the transcript has caught up.
+  std::optional<Finding> tampering = {};
   std::vector<std::string> told = {};  // These problems are new to the user.
 };
 
@@ -104,6 +106,9 @@ Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
   if (request.stop) run.stop = session.note_stop(*request.stop, request.turn_id);
   const std::vector<Finding> findings = request.moment ? session.take(*request.moment) : run.stop.findings;
   run.objection = objection_in(findings, request.can, session.runner().secrets());
+  if (const auto* before = request.as<BeforeTool>())
+    run.tampering = find_tampering(before->call, hook.client, session.facts());
+  if (run.tampering) session.raise(*run.tampering);
   const bool doubts_call = request.as<BeforeTool>() != nullptr && !findings.empty();
   run.wants_more = run.stop.wants_whole_reply || (doubts_call && session.state().progress.awaits_result());
   return run;
@@ -137,15 +142,22 @@ void keep_what_bears_repeating(const HookRequest& request, Evaluation& run, Answ
   const auto& alarms = run.session.alarms();
   const bool critical = std::ranges::any_of(
       alarms, [](const Alarm& alarm) { return alarm.finding.severity == Severity::critical; });
-  const bool speaks = (request.as<SessionStart>() != nullptr && request.can.tell_user) ||
+  const bool speaks = run.tampering || (request.as<SessionStart>() != nullptr && request.can.tell_user) ||
                       (request.as<BeforePrompt>() != nullptr && critical) ||
                       (request.stop && !alarms.empty() && !answer.user.empty());
-  if (!request.stop) run.session.drop_slow_deliveries();
+  if (!request.stop && !run.tampering) run.session.drop_slow_deliveries();
   if (!request.stop || !speaks) answer.terminal.clear();
   const auto told =
       text::format("{}\ncanary: {}. Until that is mended, canary remembers nothing between hooks",
                    answer.user, run.why_unsaved);
   answer.user = speaks ? text::clip(text::trim(text::printable(told)), request.can.text_limit) : "";
+}
+
+std::vector<Problem> problems_to_tell(const HookRequest& request, const Session& session) {
+  std::vector<Problem> problems = session.problems();
+  if (problems.empty() || request.as<SessionStart>() == nullptr) return problems;
+  if (const auto stop = why_pruning_stops(Config::load())) problems.push_back(*stop);
+  return problems;
 }
 
 // The sinks fill the outbox. What this hook can say is taken out, and the rest waits for a later hook.
@@ -172,9 +184,11 @@ Answer compose(const HookRequest& request, Evaluation& run) {
     session.note_instructions({answer.model, "hook"});
     session.deliver(outbox);
   }
+  if (run.tampering)
+    outbox.put(Audience::user, "canary: " + session.runner().secrets().redact(run.tampering->message), -1);
   if (can.tell_user) {
     if (run.why_unsaved.empty() || request.as<SessionStart>() != nullptr)
-      run.told = session.notices().tell(session.problems());
+      run.told = session.notices().tell(problems_to_tell(request, session));
     answer.user = outbox.take(Audience::user, can.text_limit);
   }
   if (can.tell_terminal) answer.terminal = outbox.take(Audience::terminal, can.text_limit);
@@ -224,12 +238,12 @@ bool settings_run_canary(const Client& client, const HookRequest& request) {
   return std::ranges::any_of(hooks[request.event_name], is_canary_hook);
 }
 
-// The pin command is carried out here, so that its text passes through no shell and no model.
-std::string carry_out_pin(const HookRequest& request) try {
-  return request.pin ? "canary: " + edit_pins(*request.pin, request.session_id, paths::project(request.cwd))
-                     : "";
-} catch (const std::runtime_error& error) {
-  return std::string("canary: ") + error.what();
+// A blocked prompt is the one answer that shows a text and keeps the model from running.
+std::string answer_command(const Client& client, const HookRequest& request, std::string_view words) {
+  Answer answer;
+  answer.objection = {Action::block,
+                      text::clip(text::printable(carry_out_command(words, request)), request.can.text_limit)};
+  return client.write_answer(request, answer);
 }
 
 void run_hook(const Value& order, const worker::Parent& parent) {
@@ -237,7 +251,8 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   const Client& client = client_named(input.client);
   const auto request = client.read_hook(parse_json(input.payload).value_or(Value()));
   if (!request || (input.from_plugin && settings_run_canary(client, *request))) return parent.answer("");
-  const std::string pin_notice = carry_out_pin(*request);
+  if (request->command) return parent.answer(answer_command(client, *request, *request->command));
+  const std::string pin_notice = request->pin ? carry_out_pin(*request->pin, *request) : "";
   const Workspace workspace(Config::for_project(paths::project(request->cwd)), Wiring::Scope::hook,
                             parent.crashes);
   const Hook hook{client, *request, workspace};

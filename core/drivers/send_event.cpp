@@ -7,6 +7,9 @@
 namespace canary {
 namespace {
 
+// What is for the model waits for the next hook, and is trimmed before that hook's own texts.
+constexpr int64_t last_priority = 100;
+
 void take_event(const Value& request, const worker::Parent& parent) {
   auto event = event_from_abi(request["event"]);
   if (!event) throw std::runtime_error("there is no such kind of event");
@@ -23,6 +26,7 @@ void take_event(const Value& request, const worker::Parent& parent) {
   session.deliver(said);
   session.deliver_slowly();
   for (const Problem& problem : session.runner().problems()) said.put(Audience::user, problem.text());
+  session.notices().outbox.put(Audience::model, said.take(Audience::model), last_priority);
   store.save(session.snapshot());
   store.unlock();
   parent.answer(said.take(Audience::user));

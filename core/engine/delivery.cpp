@@ -91,13 +91,14 @@ bool is_cooling_down(const Delivery& delivery, Runner& runner) {
   return false;
 }
 
-void post(const Value& result, const Secrets& secrets, Outbox& outbox) {
+void post(const Value& result, bool muted, const Secrets& secrets, Outbox& outbox) {
   for (const auto& [_, letter] : result["say"]) {
     const auto audience = from_value<Audience>(letter["audience"]);
     if (audience == Audience::model) {
       outbox.put(audience, letter["text"].text(), letter["priority"].integer());
-    } else {
-      outbox.put(audience, secrets.redact(letter["text"].text()));
+    } else if (!muted) {
+      const std::string text = secrets.redact(letter["text"].text());
+      letter["remark"].flag() ? outbox.put_remark(text) : outbox.put(audience, text);
     }
   }
 }
@@ -118,6 +119,7 @@ const Instance* ready_sink(const Instance* sink, Runner& runner, const Value& se
 std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runner, Outbox& outbox) {
   std::vector<Delivery> slow;
   for (Delivery& delivery : deliveries) {
+    if (delivery.muted && !delivery.sink->options["while_muted"].flag()) continue;
     if (is_cooling_down(delivery, runner)) continue;
     const Instance* sink = ready_sink(delivery.sink, runner, delivery.session);
     if (sink != delivery.sink) {
@@ -129,7 +131,7 @@ std::vector<Delivery> deliver_now(std::vector<Delivery> deliveries, Runner& runn
       delivery.sink = sink;
     }
     if (sink->description.speaks) {
-      post(runner.handle(*sink, SinkCall::of(delivery).inputs()), runner.secrets(), outbox);
+      post(runner.handle(*sink, SinkCall::of(delivery).inputs()), delivery.muted, runner.secrets(), outbox);
     } else {
       slow.push_back(delivery);
     }

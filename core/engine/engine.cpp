@@ -96,6 +96,17 @@ void Engine::route(const Instance& sink, std::optional<Finding> finding, const P
       {&sink, std::move(finding), secrets.redact(pass.shown), secrets.redact(pass.session)});
 }
 
+void Engine::send_outside(const Finding& finding, const Value& session) {
+  std::set<const Instance*> sinks;
+  for (const Pipeline& pipeline : runner_.wiring().pipelines()) {
+    for (const Instance* sink : pipeline.sinks) {
+      const bool is_outside = !sink->description.speaks || sink->options["while_muted"].flag();
+      if (is_outside && sink->takes(finding) && sinks.insert(sink).second)
+        deliveries_.push_back({sink, finding, Value::table(), runner_.secrets().redact(session)});
+    }
+  }
+}
+
 void Engine::drop_undelivered_findings() {
   std::erase_if(deliveries_, [](const Delivery& delivery) { return delivery.finding.has_value(); });
 }

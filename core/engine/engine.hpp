@@ -12,6 +12,7 @@ struct Delivery {
   std::optional<Finding> finding;
   Value event;
   Value session;
+  bool muted = false;
 };
 
 class Engine {
@@ -25,6 +26,9 @@ class Engine {
 
   // It runs the pipelines and gives what they found. No sink runs yet, so the whole run can still be dropped.
   std::vector<Finding> feed(const Event& event, const Value& session);
+
+  // It queues a finding of the host's for every sink that reaches beyond the session.
+  void send_outside(const Finding& finding, const Value& session);
 
   std::vector<Delivery> take_deliveries() { return std::exchange(deliveries_, {}); }
   void drop_undelivered_findings();

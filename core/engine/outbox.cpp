@@ -28,6 +28,13 @@ void Outbox::put(Audience audience, const std::string& text, int64_t priority) {
   letters_.push_back({audience, safe, priority});
 }
 
+void Outbox::put_remark(const std::string& text) {
+  const auto last = std::find_if(letters_.rbegin(), letters_.rend(),
+                                 [](const Letter& letter) { return letter.audience == Audience::user; });
+  if (last == letters_.rend() || std::ranges::count(last->text, '\n') != 2) return put(Audience::user, text);
+  last->text += " " + text::printable(text);
+}
+
 std::string Outbox::take(Audience audience, size_t limit) {
   std::multimap<int64_t, std::string> by_priority;
   for (const Letter& letter : letters_) {

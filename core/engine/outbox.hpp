@@ -10,6 +10,9 @@ class Outbox {
   // The same text waits only once. In a flood, the oldest text gives way.
   void put(Audience audience, const std::string& text, int64_t priority = 0);
 
+  // It is for the user. After an alarm that has its three lines already, it goes on the last of them.
+  void put_remark(const std::string& text);
+
   // It takes out all for `audience` as one text of at most `limit` characters. Low priority numbers come
   // first.
   std::string take(Audience audience, size_t limit = SIZE_MAX);

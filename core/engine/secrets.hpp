@@ -8,6 +8,7 @@ namespace canary {
 class Secrets {
  public:
   void add(const std::string& secret);
+  const std::vector<std::string>& all() const { return secrets_; }
 
   // These put "[secret]" in the place of each.
   std::string redact(std::string text) const;

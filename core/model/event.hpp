@@ -49,6 +49,7 @@ struct Compaction {
 
 struct Summary {
   std::string text;
+  std::string gist = {};  // This is the text without what the client puts around it.
 };
 
 // These events are moments. They come from a hook, whose answer can still change what happens.

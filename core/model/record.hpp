@@ -37,8 +37,13 @@ struct CompactionMark {
   std::string trigger;
 };
 
+// The person said this outside a prompt, as the words after a slash command.
+struct Aside {
+  std::string text;
+};
+
 using Record = std::variant<ModelOutput, ApiError, UserTurn, TurnEnd, Rewind, CompactionMark, Summary, Prompt,
-                            Instructions, ToolResult>;
+                            Instructions, ToolResult, Aside>;
 
 struct Line {
   std::vector<Record> records;  // There are none if the line is of no use, or repeats an earlier one.

@@ -39,6 +39,8 @@ struct ToolCall {
   Value input;
   std::optional<std::string> written;  // A write has the text that goes into the file.
   std::optional<std::string> message;  // Calls that the model made together share this id.
+  std::optional<std::string> plan;     // The call puts this plan to the person.
+  bool asks_person = false;            // Its result is the person's answer.
   std::string folder;
   std::string branch;  // Only the transcript tells it.
   std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
@@ -50,6 +52,7 @@ struct ToolResult {
   int64_t print = 0;  // It is equal for results that the transcript spells alike, pictures included.
   bool error = false;
   bool refused = false;        // The call did not run.
+  std::string refused_with;    // The person said this when they refused the call.
   std::string new_todo_id;     // It answers an AddTodo.
   std::optional<ToolUse> use;  // The session fills this in, if it has seen the call.
 };

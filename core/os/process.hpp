@@ -25,6 +25,8 @@ struct Exit {
 std::optional<std::string> find_program(const std::string& name);
 bool is_on_path(const std::string& folder);
 
+bool is_running(int64_t process);
+
 // It turns this process into another program. It comes back only if that fails.
 void replace_process(std::vector<std::string> arguments);
 

@@ -14,6 +14,7 @@ using In = const canary_value_t*;
 using Out = canary_value_t*;
 
 std::forward_list<Value> scratch;
+SessionServices::Serve serve_session;
 
 const Value nothing;
 
@@ -33,12 +34,17 @@ canary_text_t view(const std::string& text) {
   return {text.c_str(), text.size()};
 }
 
+std::optional<Value> serve(const char* name, const Value& arguments) {
+  if (const Service function = find_service(name)) return function(arguments);
+  return serve_session ? serve_session(name, arguments) : std::nullopt;
+}
+
 In service(const char* name, In arguments) noexcept {
-  const Service function = find_service(name);
-  if (function == nullptr) return nullptr;
   Value& answer = scratch.emplace_front();
   try {
-    answer.add("value", function(in(arguments)));
+    std::optional<Value> value = serve(name, in(arguments));
+    if (!value) return nullptr;
+    answer.add("value", std::move(*value));
   } catch (const std::exception& error) {
     answer.add("error", error.what());
   }
@@ -89,6 +95,14 @@ const canary_host_t& host_table() {
             return text::contains(in(value).text(), {part, size}) ? 1 : 0;
           }};
   return table;
+}
+
+SessionServices::SessionServices(Serve serve) {
+  serve_session = std::move(serve);
+}
+
+SessionServices::~SessionServices() {
+  serve_session = nullptr;
 }
 
 void release_scratch() {

@@ -26,17 +26,39 @@ uint64_t shared_length(const File& source, const std::string& to) {
   return same_at(0) && same_at(size - sample) ? size : 0;
 }
 
+// A full disk would harm the session more than a missing copy does.
+void require_room(const std::string& to, uint64_t bytes) {
+  os::make_folder(os::parent_of(to));
+  if (std::filesystem::space(os::parent_of(to)).available < bytes + megabyte)
+    throw std::runtime_error("the disk is too full");
+}
+
+// If it fails, the file is left with the `done` bytes that it had.
+void append_rest(const File& source, uint64_t done, const std::string& to) {
+  os::append_file(to, "");
+  try {
+    for (uint64_t at = done, end = source.size(); at < end; at += megabyte)
+      os::append_file(to, source.read_at(at, std::min<uint64_t>(megabyte, end - at)));
+  } catch (const std::runtime_error&) {
+    done == 0 ? static_cast<void>(std::filesystem::remove(to)) : std::filesystem::resize_file(to, done);
+    throw;
+  }
+}
+
 // It gives false if another process is copying.
 bool copy_rest(const std::string& from, const std::string& to, os::Milliseconds patience) {
   const auto lock = os::Lock::take(os::parent_of(to) + "/.lock", patience);
   const auto source = File::open(from);
   if (!lock || !source) return lock.has_value();
-  uint64_t done = shared_length(*source, to);
-  const auto old = os::file_info(to);
-  if (done == 0 && old && old->size > 0) std::filesystem::rename(to, to + ".old");
-  os::append_file(to, "");
-  for (const uint64_t end = source->size(); done < end; done += megabyte)
-    os::append_file(to, source->read_at(done, std::min<uint64_t>(megabyte, end - done)));
+  if (const uint64_t done = shared_length(*source, to); done > 0) {
+    append_rest(*source, done, to);
+    return true;
+  }
+  const std::string unfinished = to + ".part";
+  std::filesystem::remove(unfinished);
+  append_rest(*source, 0, unfinished);
+  if (const auto old = os::file_info(to); old && old->size > 0) std::filesystem::rename(to, to + ".old");
+  std::filesystem::rename(unfinished, to);
   return true;
 }
 
@@ -52,7 +74,9 @@ const worker::Job mirror_job{.name = "mirror", .run = copy_in_background, .goes_
 void mirror_file(const std::string& from, const std::string& to) {
   const auto source = File::open(from);
   if (!source) return;
-  if (source->size() - shared_length(*source, to) <= quick_copy && copy_rest(from, to, 0)) return;
+  const uint64_t missing = source->size() - shared_length(*source, to);
+  if (missing > 0) require_room(to, missing);
+  if (missing <= quick_copy && copy_rest(from, to, 0)) return;
   worker::run(mirror_job, Value::table({{"from", from}, {"to", to}}), {.deadline = os::Deadline(5000)});
 }
 

@@ -108,6 +108,7 @@ Service find_service(std::string_view name) {
       {"changed_paths", changed_paths},
       {"read_markdown", [](Arguments in) { return read_markdown(in["text"].text()); }},
       {"locate", locate},
+      {"is_running", [](Arguments in) { return Value(os::is_running(in["process"].integer())); }},
   });
   for (const auto& [known, function] : services) {
     if (known == name) return function;

@@ -42,8 +42,8 @@ void Conversation::read(Line line, bool replay, const std::function<void(Event)>
       emit_here(*summary);
     } else if (const auto* prompt = std::get_if<Prompt>(&record)) {
       emit_here(*prompt);
-    } else {
-      emit_here(std::get<Instructions>(record));
+    } else if (const auto* instructions = std::get_if<Instructions>(&record)) {
+      emit_here(*instructions);
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "session/pins.hpp"
 
+#include "config/checkout.hpp"
 #include "config/paths.hpp"
 #include "config/stored.hpp"
 #include "session/state.hpp"
@@ -16,6 +17,24 @@ std::string pins_path() {
   return paths::data() + "/pins.json";
 }
 
+// A pin's heirs are the sessions that took up the handoff of its own.
+bool belongs_to(const Value& pin, const std::string& session_id) {
+  return pin["session"].is(session_id) || pin["heirs"].has(session_id);
+}
+
+bool has_stored_session(const Value& pin) {
+  for (const auto& [_, heir] : pin["heirs"]) {
+    if (peek_session(heir.text())) return true;
+  }
+  return peek_session(pin["session"].text()).has_value();
+}
+
+os::Lock lock_pins() {
+  auto lock = os::Lock::take(pins_path() + ".lock", 1000);
+  if (!lock) throw std::runtime_error("another process is changing the pins; try again");
+  return std::move(*lock);
+}
+
 Value load_pins() {
   Value stored = load_stored(pins_path(), format_version);
   if (!stored["pins"].is_list() && os::file_info(pins_path()))
@@ -25,7 +44,7 @@ Value load_pins() {
   for (size_t i = pins.size(); i-- > 0;) {
     const Value& pin = pins.at(i);
     const bool settled = os::now() - pin["time"].integer() > 86'400'000;
-    if (pin["session"].is_text() && settled && !peek_session(pin["session"].text())) pins.erase(i);
+    if (pin["session"].is_text() && settled && !has_stored_session(pin)) pins.erase(i);
   }
   return stored;
 }
@@ -74,14 +93,38 @@ std::string edit_pins(std::string_view words, std::string session_id, const std:
   if (words.starts_with("--project ")) words.remove_prefix(10), session_id.clear();
   words = text::trim(words);
   if (words.empty() || words == "list") return list(load_pins()["pins"]);
-  const auto lock = os::Lock::take(pins_path() + ".lock", 1000);
-  if (!lock) throw std::runtime_error("another process is changing the pins; try again");
+  const os::Lock lock = lock_pins();
   Value stored = load_pins();
   const Value removal = first_match(R"(^(?:remove|rm|delete|drop)(?: (\d+))?$)", words);
   std::string told = removal.null() ? add(stored, words, session_id, project)
                                     : remove(stored.field("pins"), removal.at(1).text());
   save_stored(pins_path(), format_version, stored);
   return told;
+}
+
+std::vector<std::string> pins_of(const std::string& session_id, const std::string& project,
+                                 const std::string& repository) {
+  std::vector<std::string> texts;
+  const Value stored = load_pins();
+  for (const auto& [_, pin] : stored["pins"]) {
+    const std::string& folder = pin["project"].text();
+    const bool holds_here =
+        !folder.empty() && ((project + "/").starts_with(folder + "/") || repository_of(folder) == repository);
+    if (holds_here || belongs_to(pin, session_id)) texts.push_back(pin["text"].text());
+  }
+  return texts;
+}
+
+void hand_down_pins(const std::string& from_session, const std::string& to_session) {
+  if (!os::file_info(pins_path())) return;
+  const os::Lock lock = lock_pins();
+  Value stored = load_pins();
+  Value& pins = stored.field("pins");
+  for (size_t i = 0; i < pins.size(); ++i) {
+    Value& pin = pins.member(i).value;
+    if (belongs_to(pin, from_session) && !belongs_to(pin, to_session)) pin.field("heirs").push(to_session);
+  }
+  save_stored(pins_path(), format_version, stored);
 }
 
 }  // namespace canary

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "config/config.hpp"
-#include "config/paths.hpp"
-#include "os/files.hpp"
-#include "os/system.hpp"
+#include "config/read_text.hpp"
+#include "session/handoffs.hpp"
+#include "util/strings.hpp"
 
 namespace canary {
 namespace {
@@ -40,11 +39,20 @@ std::vector<Holding> newest_first(const std::string& folder) {
 
 }  // namespace
 
+std::optional<Problem> why_pruning_stops(const Config& users_config) {
+  if (users_config.problems().empty()) return std::nullopt;
+  try {
+    if (!text::contains(read_text(users_config.path(), os::megabyte).value_or(""), "keep"))
+      return std::nullopt;
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): an unread file may say anything.
+  }
+  return Problem{"", 1, "until that is mended, canary deletes no old state or handoffs", "pruning"};
+}
+
 void prune() noexcept try {
   const Config config = Config::load();
-  // A file that does not parse may ask to keep more than the default would.
-  if (!config.problems().empty()) return;
-  for (const auto& folder : {paths::sessions(), paths::data() + "/handoffs"}) {
+  if (why_pruning_stops(config)) return;
+  for (const auto& folder : {paths::sessions(), handoffs_folder()}) {
     double total = 0;
     bool newest = true;
     for (const Holding& holding : newest_first(folder)) {
@@ -52,6 +60,8 @@ void prune() noexcept try {
       const bool too_much = !std::exchange(newest, false) && total > config["keep_megabytes"].real();
       const double days = static_cast<double>(os::now() - holding.used) / 86'400'000;
       if (!too_much && days <= config["keep_days"].real()) continue;
+      if (folder == handoffs_folder() && is_on_offer(handoff_record(os::name_of(holding.paths.front()))))
+        continue;
       std::error_code next_time;
       for (const auto& path : holding.paths) std::filesystem::remove_all(path, next_time);
     }

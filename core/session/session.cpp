@@ -5,6 +5,8 @@
 #include "config/paths.hpp"
 #include "engine/delivery.hpp"
 #include "model/abi.hpp"
+#include "session/health.hpp"
+#include "session/mutes.hpp"
 #include "session/usage_reset.hpp"
 
 namespace canary {
@@ -68,8 +70,17 @@ std::vector<Finding> Session::take(Event event) {
       state_.conversation.gauge.evidence() != window_evidence_)
     show_facts();
 
+  if (auto* end = std::get_if<SessionEnd>(&event.body))
+    end->level =
+        context_level(state_.overview, facts_.tokens.value_or(0), facts_.window.size, facts_.window.guessed);
   if (mode_.makes_moments) stand_in_for_hooks(event);
   return judge(event);
+}
+
+void Session::raise(const Finding& finding) {
+  const Finding safe = runner().secrets().redact(finding);
+  alarms_.push_back({safe, state_.agent, facts_.now, std::nullopt, facts_.tokens});
+  engine_.send_outside(safe, shown_facts_);
 }
 
 void Session::stand_in_for_hooks(Event& event) {
@@ -90,6 +101,7 @@ void Session::stand_in_for_hooks(Event& event) {
 
 std::vector<Finding> Session::judge(const Event& event) {
   if (observer_) observer_(event, facts_);
+  const SessionServices services = offer_services();
   std::vector<Finding> findings = engine_.feed(event, shown_facts_);
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
@@ -142,7 +154,12 @@ void Session::assume(Value facts) {
 }
 
 void Session::deliver(Outbox& outbox) {
-  for (Delivery& slow : deliver_now(engine_.take_deliveries(), engine_.runner(), outbox))
+  std::vector<Delivery> deliveries = engine_.take_deliveries();
+  if (deliveries.empty()) return;
+  const Mute mute = load_mute(state_.id);
+  for (Delivery& delivery : deliveries) delivery.muted = delivery.finding && mute.covers(*delivery.finding);
+  const SessionServices services = offer_services();
+  for (Delivery& slow : deliver_now(std::move(deliveries), engine_.runner(), outbox))
     slow_.push_back(std::move(slow));
 }
 
@@ -183,6 +200,7 @@ SessionState Session::snapshot() {
   state.conversation.decoder = decoder_->save();
   state.plugins = runner().memories();
   state.progress.redact(runner().secrets());
+  for (const std::string& secret : runner().secrets().all()) state.secrets.add(secret);
 
   const Facts& known = facts();
   Overview& overview = state.overview;

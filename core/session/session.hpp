@@ -3,7 +3,9 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "plugins/host.hpp"
 #include "session/state.hpp"
+#include "session/story.hpp"
 
 namespace canary {
 
@@ -28,6 +30,9 @@ class Session {
 
   // Every event goes through here. It gives what the detectors found.
   std::vector<Finding> take(Event event);
+
+  // The host has found this itself. No mute and no config keeps it from the user.
+  void raise(const Finding& finding);
 
   // These make events from the transcript. They are in session_transcript.cpp.
 
@@ -79,6 +84,8 @@ class Session {
   void stand_in_for_hooks(Event& event);
   void show_facts();
   void place_project();
+  SessionServices offer_services();  // It is in session_services.cpp, with story().
+  const Story& story();
   void end_prose_turn();
   void start_over();
   uint64_t read_history(const os::File& file, uint64_t from, uint64_t end);
@@ -94,6 +101,7 @@ class Session {
   Facts facts_;
   Value shown_facts_;
   std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
+  std::optional<Story> story_;
   std::vector<Alarm> alarms_;
   std::vector<Delivery> slow_;
   std::vector<std::string> log_lines_;

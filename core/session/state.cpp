@@ -50,7 +50,7 @@ void Store::save(const SessionState& state) const {
 
 std::optional<SessionState> peek_session(const std::string& id) {
   constexpr auto keys = std::to_array<std::string_view>(
-      {"version", "client", "project", "transcript", "cursor", "summary", "hooked"});
+      {"version", "client", "project", "transcript", "cursor", "summary", "hooked", "secrets", "process"});
   const Value stored = is_id(id) ? load_stored(state_path(id, ""), format_version, keys) : Value();
   if (stored.null()) return std::nullopt;
   auto state = from_value<SessionState>(stored);

@@ -7,6 +7,7 @@
 #include "session/notices.hpp"
 #include "session/progress.hpp"
 #include "session/reader.hpp"
+#include "session/secret_marks.hpp"
 
 namespace canary {
 
@@ -57,6 +58,7 @@ struct SessionState {
   Recent instructions;    // The detectors got these before the transcript had them.
 
   PluginMemories plugins;
+  SecretMarks secrets;
   Notices notices;
 
   static void fields(auto& self, auto&& field) {
@@ -79,13 +81,14 @@ struct SessionState {
     field("last_stop", self.last_stop);
     field("instructions", self.instructions);
     field("plugins", self.plugins);
+    field("secrets", self.secrets);
     field("outbox", self.notices.outbox);
     field("told", self.notices.told);
     field("late_problems", self.notices.late_problems);
   }
 };
 
-// It reads a session's client, project, transcript, cursor and overview, without taking its lock.
+// It reads a session's client, project, transcript, cursor, overview and secrets, without taking its lock.
 std::optional<SessionState> peek_session(const std::string& id);
 
 // It gives the ids of all stored sessions. The most recently used comes first.

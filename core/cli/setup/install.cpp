@@ -62,7 +62,9 @@ void plan_all(Plan& plan, const SetupOptions& options) {
   const bool replace_old = options.replace_old.value_or(true);
   const std::string mode = options.mode.empty() ? current_mode(plan) : options.mode;
   plan.record.field("mode") = mode;
+  if (options.hide_token) plan.record.field("show_token") = !*options.hide_token;
   plan_hooks(plan, mode != "daemon");
+  plan_slash_command(plan, mode != "daemon");
   if (replace_old) plan_old_tools_off(plan);
   if (!options.pattern.empty()) plan_pattern(plan, options.pattern);
   if (options.instruction || (!options.pattern.empty() && !plan.record["instruction"].null())) {
@@ -97,6 +99,19 @@ void warn_of_shared_file(const Plan& plan) {
                    plan.settings.path(), plan.program));
 }
 
+void explain_the_token(const Plan& plan) {
+  if (current_mode(plan) == "daemon")
+    return print("The daemon alone checks replies only once CLAUDE.md has the instruction (--instruction).");
+  print(plan.record["show_token"].flag()
+            ? "Replies will end in your secret token. --hide-token takes it off the screen."
+            : "Replies will end in your secret token, which canary takes off the screen. For that, text "
+              "streams line "
+              "by line, and not word by word. The history (ctrl+o, --continue) still shows the token. With "
+              "--show-token, text streams as before and the token shows.");
+  print(text::format("To do without the token, set enabled = false under [detectors.secret_token] in {}{}",
+                     plan.config.path, plan.project.empty() ? "" : ", and then run `canary trust`"));
+}
+
 }  // namespace
 
 int install(SetupOptions options) {
@@ -128,11 +143,7 @@ int install(SetupOptions options) {
   print("canary will:");
   if (!plan.carry_out(options)) return options.dry_run ? 0 : 1;
   print("Installed. Start Claude Code as usual; canary is silent until something is wrong.");
-  print(current_mode(plan) == "daemon"
-            ? "The daemon alone checks replies only once CLAUDE.md has the instruction (--instruction)."
-            : text::format("Replies will end in your secret token. To do without, set enabled = false under "
-                           "[detectors.secret_token] in {}{}",
-                           plan.config.path, plan.project.empty() ? "" : ", and then run `canary trust`"));
+  explain_the_token(plan);
   for (const auto& note : plan.notes) print(note);
   return 0;
 }

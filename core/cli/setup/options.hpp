@@ -21,6 +21,7 @@ struct SetupOptions {
   std::string auto_compact;
   std::optional<bool> instruction;
   std::optional<bool> statusline;
+  std::optional<bool> hide_token;
   std::optional<bool> replace_old;
 };
 

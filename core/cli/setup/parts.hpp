@@ -10,6 +10,7 @@ void plan_program(Plan& plan, std::string prefix);
 void plan_program_removed(Plan& plan, bool wanted);
 
 void plan_hooks(Plan& plan, bool wanted);
+void plan_slash_command(Plan& plan, bool wanted);
 void plan_daemon(Plan& plan, bool wanted);
 void plan_lost_daemon(Plan& plan);
 void plan_status_line(Plan& plan, bool wanted, bool drop_old_bird);

@@ -80,6 +80,10 @@ bool Plan::others_have(const char* part) const {
   return false;
 }
 
+bool Plan::other_has(const std::string& settings_path, const char* part) {
+  return !load_records()[settings_path][part].null();
+}
+
 bool Plan::carry_out(const SetupOptions& options) {
   for (const auto& what : steps_) print("  - " + text::replace(what, "\n", "\n    "));
   if (options.dry_run || (!options.yes && !confirm("Go ahead?"))) {

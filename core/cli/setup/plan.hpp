@@ -35,6 +35,7 @@ class Plan {
   void later(const std::string& what, std::function<void()> action);
 
   bool others_have(const char* part) const;  // It looks in the records of other settings files.
+  static bool other_has(const std::string& settings_path, const char* part);
   bool empty() const { return steps_.empty(); }
 
   // It shows the steps, asks, and carries them out. It gives false if it did not.

@@ -14,9 +14,16 @@ void plan_hooks(Plan& plan, bool wanted) {
     return plan.step("Remove canary's hooks from " + plan.settings.path(),
                      [&] { plan.settings.unwire(is_canary_hook, plan.record["empty"]); });
   }
+  const std::string display = plan.installer.display_event();
+  Value events = plan.installer.hook_events();
+  if (plan.record["show_token"].flag()) {
+    events.remove(display);
+    plan.step("Show the secret token on the screen again",
+              [&] { plan.settings.unwire(is_canary_hook, plan.record["empty"], display); });
+  }
   plan.step(text::format("In {}, run `{}` on\n{}", plan.settings.path(), plan.command("hook"),
-                         text::listed(plan.installer.hook_events())),
-            [&] { plan.settings.wire(plan.installer.hook_events(), plan.command("hook")); });
+                         text::listed(events)),
+            [&] { plan.settings.wire(events, plan.command("hook")); });
 }
 
 void plan_daemon(Plan& plan, bool wanted) {

@@ -43,6 +43,7 @@ int uninstall(const SetupOptions& options) {
   plan_status_line(plan, false, false);
   plan_auto_compact(plan, 0);
   plan_hooks(plan, false);
+  plan_slash_command(plan, false);
   plan_instruction(plan, false);
   plan_config_undone(plan);
   plan_daemon(plan, false);

@@ -8,6 +8,7 @@
 #include "drivers/status_command.hpp"
 #include "os/streams.hpp"
 #include "session/health.hpp"
+#include "session/mutes.hpp"
 #include "session/usage_reset.hpp"
 
 namespace canary::cli {
@@ -26,6 +27,7 @@ Bird observe(const StatusRequest& request) {
   const SessionState state = session_of(request).value_or(SessionState());
   const Overview& overview = state.overview;
   Bird bird{.health = current_health(client_named(state.client), state)};
+  bird.muted = load_mute(state.id).describe();
   if (overview.ended && bird.health == Health::ok) bird.health = Health::idle;
 
   // The request's reading is the newer one, and the session's window is the one that the alarms use.

@@ -26,6 +26,12 @@ class ClaudeCode : public Client {
     return claude::write_answer(request, answer);
   }
 
+  std::optional<DisplayRequest> read_display(std::string_view payload) const override {
+    return claude::read_display(payload);
+  }
+
+  std::string write_display(const std::string& lines) const override { return claude::write_display(lines); }
+
   StatusRequest read_status(const Value& payload) const override { return claude::read_status(payload); }
 
   // Each project has a folder in there.

@@ -4,6 +4,7 @@
 
 #include "clients/claude/chain.hpp"
 #include "clients/claude/message.hpp"
+#include "clients/claude/wrapping.hpp"
 #include "util/fields.hpp"
 #include "util/json_node.hpp"
 #include "util/strings.hpp"
@@ -118,7 +119,7 @@ void add_user(const Entry& entry, Message& message, bool branches, Records& reco
   if (!message.results.empty()) {
     for (ToolResult& result : message.results) records.emplace_back(std::move(result));
   } else if (entry.summary) {
-    records.emplace_back(Summary{first});
+    records.emplace_back(Summary{first, gist_of_summary(first)});
   } else {
     records.emplace_back(UserTurn{.from_client = entry.meta,
                                   .interrupts = std::ranges::any_of(blocks, is_interruption),
@@ -126,6 +127,8 @@ void add_user(const Entry& entry, Message& message, bool branches, Records& reco
     if (branches) records.emplace_back(Rewind{});
     if (auto prompt = find_prompt(blocks, entry.origin, message.has_image); prompt && !entry.meta)
       records.emplace_back(std::move(*prompt));
+    if (auto command = typed_command(first); !command.empty())
+      records.emplace_back(Aside{std::move(command)});
   }
 }
 

@@ -3,7 +3,9 @@
 #include <cstdlib>
 
 #include "clients/claude/message.hpp"
+#include "clients/claude/slash_command.hpp"
 #include "clients/claude/tools.hpp"
+#include "config/paths.hpp"
 #include "model/id.hpp"
 #include "os/system.hpp"
 #include "util/json.hpp"
@@ -23,6 +25,10 @@ bool is_foreign(const Value& payload) {
                                     "hookEventName"};
   return text::contains(payload["transcript_path"].text(), "/rollout-") ||
          std::ranges::any_of(foreign_keys, [&](const char* key) { return !payload[key].null(); });
+}
+
+bool is_headless() {
+  return os::variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk");
 }
 
 ToolCall read_call(const Value& json, const std::string& folder) {
@@ -69,11 +75,17 @@ std::optional<Stop> read_stop(const std::string& name, const Value& payload) {
               payload["stop_hook_active"].flag()};
 }
 
-std::optional<std::string> read_pin(const BeforePrompt* prompt) {
-  constexpr std::string_view command = "/canary:pin";
+// It gives the words after a slash command, if the prompt is that command.
+std::optional<std::string> words_after(std::string_view command, const BeforePrompt* prompt) {
   const auto typed = prompt != nullptr ? text::trim(prompt->text) : "";
   if (typed.substr(0, typed.find_first_of(" \n")) != command) return std::nullopt;
   return std::string(text::trim(typed.substr(command.size())));
+}
+
+std::optional<std::string> read_command(const BeforePrompt* prompt, const std::string& cwd) {
+  if (auto words = words_after("/canary:canary", prompt)) return words;
+  auto words = words_after("/canary", prompt);
+  return words && !has_other_canary_command(paths::project(cwd)) ? words : std::nullopt;
 }
 
 Abilities abilities_of(const HookRequest& request) {
@@ -116,11 +128,12 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   request.context_size =
       std::min<int64_t>(payload["context_window"]["context_window_size"].integer(), INT32_MAX);
   request.process = std::strtol(os::variable("CLAUDE_PID").c_str(), nullptr, 10);
-  request.headless = os::variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk");
+  request.headless = is_headless();
   request.moment = read_moment(name, payload);
   request.stop = read_stop(name, payload);
   request.compacted = name == "PostCompact" || (name == "SessionStart" && payload["source"].is("compact"));
-  request.pin = read_pin(request.as<BeforePrompt>());
+  request.command = read_command(request.as<BeforePrompt>(), request.cwd);
+  request.pin = words_after("/canary:pin", request.as<BeforePrompt>());
   request.can = abilities_of(request);
   if (!request.moment && !request.stop && !request.compacted && !switches_model) return std::nullopt;
 
@@ -155,6 +168,21 @@ std::string write_answer(const HookRequest& request, const Answer& answer) {
     out.add("reason", reason);
   }
   return out.null() ? "" : to_json(out) + "\n";
+}
+
+std::optional<DisplayRequest> read_display(std::string_view payload) {
+  if (!text::contains(payload, display_event)) return std::nullopt;
+  const Value json = parse_json(payload).value_or(Value());
+  if (!json["hook_event_name"].is(display_event)) return std::nullopt;
+  // Headless, the changed text would become the result that a program reads.
+  if (is_headless()) return DisplayRequest();
+  return DisplayRequest{json["session_id"].text(), json["cwd"].text(), json["delta"].text(),
+                        json["final"].flag()};
+}
+
+std::string write_display(const std::string& lines) {
+  const Value specific = Value::table({{"hookEventName", display_event}, {"displayContent", lines}});
+  return to_json(Value::table({{"hookSpecificOutput", specific}})) + "\n";
 }
 
 }  // namespace canary::claude

@@ -7,6 +7,11 @@ namespace canary::claude {
 
 std::optional<HookRequest> read_hook(const Value& payload);
 std::string write_answer(const HookRequest& request, const Answer& answer);
+
+inline constexpr std::string_view display_event = "MessageDisplay";
+std::optional<DisplayRequest> read_display(std::string_view payload);
+std::string write_display(const std::string& lines);
+
 StatusRequest read_status(const Value& payload);
 std::string current_session();
 

@@ -1,6 +1,8 @@
 #include "clients/claude/installer.hpp"
 
+#include "clients/claude/hooks.hpp"
 #include "clients/claude/settings.hpp"
+#include "clients/claude/slash_command.hpp"
 #include "clients/claude/window.hpp"
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
@@ -57,6 +59,12 @@ class ClaudeInstaller : public Installer {
       return out;
     }();
     return events;
+  }
+
+  std::string display_event() const override { return std::string(claude::display_event); }
+
+  SlashCommand slash_command(const std::string& project) const override {
+    return {slash_command_path(project), std::string(built_in("hooks/commands/canary.md"))};
   }
 
   InstructionFiles instruction_places(const std::string& project) const override {

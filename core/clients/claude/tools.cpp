@@ -69,6 +69,8 @@ ToolCall describe_call(std::string tool, Value input) {
   network = action == ToolAction::fetch || action == ToolAction::mcp ||
             (action == ToolAction::command && shell::uses_network(target));
   if (action == ToolAction::write) call.written = written_by(input);
+  if (name == "ExitPlanMode") call.plan = input["plan"].text();
+  call.asks_person = name == "AskUserQuestion";
   call.todo_change = todo_change(name, input);
   call.input = std::move(input);
   return call;
@@ -83,6 +85,12 @@ void describe_result(ToolResult& result) {
   result.refused = result.error && std::ranges::any_of(refusals, [&](std::string_view sign) {
                      return text::contains(start, sign);
                    });
+
+  constexpr std::string_view said = "the user said:\n";
+  if (result.refused && start.starts_with(refusals.front())) {
+    const size_t at = result.text.find(said);
+    if (at != std::string::npos) result.refused_with = result.text.substr(at + said.size());
+  }
 
   // TaskCreate answers "Task #3 created successfully".
   constexpr std::string_view task = "Task #";

@@ -7,9 +7,11 @@
 #include <canary/plugin.h>
 
 #include <canary/sdk/entry.hpp>
+#include <canary/sdk/fit.hpp>
 #include <canary/sdk/parsed.hpp>
 #include <canary/sdk/roles.hpp>
 #include <canary/sdk/services.hpp>
+#include <canary/sdk/story.hpp>
 #include <canary/sdk/text.hpp>
 #include <canary/sdk/typed.hpp>
 #include <canary/sdk/values.hpp>

@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "os/files.hpp"
 #include "os/posix/descriptor.hpp"
@@ -91,6 +92,11 @@ std::optional<std::string> find_program(const std::string& name) {
 bool is_on_path(const std::string& folder) {
   return std::ranges::any_of(path_folders(),
                              [&](const std::string& entry) { return real_path(entry) == real_path(folder); });
+}
+
+bool is_running(int64_t process) {
+  return process > 0 && std::in_range<pid_t>(process) &&
+         (::kill(static_cast<pid_t>(process), 0) == 0 || errno == EPERM);
 }
 
 void replace_process(std::vector<std::string> arguments) {

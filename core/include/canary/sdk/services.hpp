@@ -67,6 +67,7 @@ inline void append_file(std::string_view path, std::string_view text) {
 }
 
 // Brings the copy of a growing file up to date. A large copy finishes in the background.
+// If the disk has no room for it, the copy stays as it was.
 inline void mirror_file(std::string_view from, std::string_view to) {
   service("mirror_file", table({{"from", from}, {"to", to}}));
 }

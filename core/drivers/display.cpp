@@ -1,0 +1,31 @@
+#include "drivers/display.hpp"
+
+#include "clients/installer.hpp"
+#include "clients/registry.hpp"
+#include "config/paths.hpp"
+#include "session/state.hpp"
+
+namespace canary {
+namespace {
+
+// Then those settings decide whether the token shows, and not the plugin.
+bool settings_have_canary(const Client& client, const std::string& cwd) {
+  const auto hooks = client.installer().in_force(paths::project(cwd)).hooks;
+  return std::ranges::any_of(
+      hooks, [](const auto& event) { return std::ranges::any_of(event.second, is_canary_hook); });
+}
+
+}  // namespace
+
+std::optional<std::string> answer_display(const HookInput& input) {
+  const Client& client = client_named(input.client);
+  const auto request = client.read_display(input.payload);
+  if (!request) return std::nullopt;
+  const auto state = peek_session(request->session_id);
+  if (!state) return "";
+  const std::string shown = state->secrets.hide(request->lines, request->ends_message);
+  if (shown == request->lines || (input.from_plugin && settings_have_canary(client, request->cwd))) return "";
+  return client.write_display(shown);
+}
+
+}  // namespace canary

@@ -1,0 +1,99 @@
+#include "drivers/tampering.hpp"
+
+#include "clients/installer.hpp"
+#include "config/catalogue.hpp"
+#include "config/paths.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "session/mutes.hpp"
+#include "shell/shell.hpp"
+#include "shell/words.hpp"
+#include "util/json.hpp"
+#include "util/pattern.hpp"
+#include "util/strings.hpp"
+
+namespace canary {
+namespace {
+
+bool has_any(const shell::Command& command, std::string_view words) {
+  return std::ranges::any_of(command.arguments,
+                             [&](const std::string& word) { return shell::is_among(word, words); });
+}
+
+bool silences_canary(const shell::Command& command) {
+  if (has_any(command, "--help -h --dry-run")) return false;
+  if (command.program.starts_with("canary") && !command.arguments.empty()) {
+    const std::string& action = command.arguments.front();
+    return shell::is_among(action, "mute reset trust install uninstall") ||
+           (action == "daemon" && has_any(command, "stop"));
+  }
+  if (has_any(command, "plugin plugins"))
+    return has_any(command, "disable uninstall remove") && text::contains(command.source, "canary");
+  // What a script does cannot be parsed, so its words must do.
+  const bool is_script =
+      command.program.starts_with("python") || shell::is_among(command.program, "node perl ruby php");
+  return is_script && !first_match(R"(canary\W{1,6}(mute|reset|trust|uninstall)\b|\.claude/canary\.toml)",
+                                   command.source + command.input)
+                           .null();
+}
+
+bool is_at_or_under(const std::string& path, const std::string& folder) {
+  return path == folder || path.starts_with(folder + "/");
+}
+
+bool is_canarys_own(const std::string& path) {
+  const std::string config = os::real_path(paths::config());
+  const std::string home = os::real_path(paths::home());
+  return path == config || path == home || path.ends_with("/.claude/canary.toml") ||
+         path == home + "/canary-token" || is_at_or_under(path, os::real_path(paths::data())) ||
+         (path.ends_with("/.claude") && os::file_info(path + "/canary.toml"));
+}
+
+// An edit of the client's settings is about canary if it says so. Any other change may replace the file.
+bool unhooks_canary(const std::string& path, const ToolCall& call, const Client& client,
+                    const std::string& project) {
+  const auto files = client.installer().settings_files(project);
+  const auto is_it = [&](const std::string& file) { return os::real_path(file) == path; };
+  if (!path.ends_with(".json") || std::ranges::none_of(files, is_it)) return false;
+  if (text::contains(to_json(call.input), "disableAllHooks")) return true;
+  const std::string& old_text = call.input["old_string"].text();
+  if (!old_text.empty()) return text::contains(old_text, "canary") || text::contains(old_text, "hooks");
+  return text::contains(os::read_file(path, 16 * os::megabyte).value_or(""), "canary");
+}
+
+bool tampers(const ToolCall& call, const Client& client, const std::string& project) {
+  const std::string& target = call.use.target;
+  const std::string folder = call.folder.empty() ? project : call.folder;
+  std::vector<std::string> changed;
+  if (call.use.action == ToolAction::write)
+    changed = {target.starts_with('/') ? target : folder + "/" + target};
+  if (call.use.action == ToolAction::command) {
+    if (shell::mentions(target, "canary") &&
+        std::ranges::any_of(shell::parse(target)->commands, silences_canary))
+      return true;
+    changed = shell::changed_paths(target, {folder, os::variable("HOME")});
+  }
+  return std::ranges::any_of(changed, [&](const std::string& given) {
+    const std::string path = os::real_path(given);
+    return given.ends_with("/.claude/canary.toml") || is_canarys_own(path) ||
+           unhooks_canary(path, call, client, project);
+  });
+}
+
+}  // namespace
+
+std::optional<Finding> find_tampering(const ToolCall& call, const Client& client, const Facts& facts) {
+  if (!tampers(call, client, facts.project)) return std::nullopt;
+  const std::string brief = phrase(facts.language, "canary_changed");
+  const std::string evidence =
+      call.use.tool + ": " + text::replace(text::clip(call.use.target, 200), "\n", " ");
+  return Finding{.detector = std::string(host_detector),
+                 .code = "canary_changed",
+                 .message = text::format("{}\n  {}\n  {}", brief, evidence,
+                                         phrase(facts.language, "canary_changed_advice")),
+                 .fields = Value::table({{"tool", call.use.tool}, {"call", evidence}}),
+                 .brief = brief,
+                 .topic = std::to_string(text::fingerprint(evidence))};
+}
+
+}  // namespace canary

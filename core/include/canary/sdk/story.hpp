@@ -1,0 +1,73 @@
+// The host reads a whole session back for a plugin that carries work over, and keeps the user's pins.
+// Only detectors and sinks that speak can call these. Each function throws std::runtime_error if it fails.
+#pragma once
+
+#include <canary/sdk/services.hpp>
+
+#include <vector>
+
+namespace canary::typed {
+
+// A Story is what a fresh session needs to know of this one. It holds no secret.
+class Story : public View {
+ public:
+  // Wraps a table that has the keys of a story.
+  explicit Story(View story) : View(story) {}
+
+  // Returns the summary of the latest compaction.
+  std::string_view summary() const { return get("summary").text(); }
+  // Returns the latest plan that the model put to the user.
+  std::string_view plan() const { return get("plan").text(); }
+  // Returns the model's latest text.
+  std::string_view last_reply() const { return get("last_reply").text(); }
+  // Returns the last command that failed and has not passed since.
+  std::string_view failed_command() const { return get("failed_command").text(); }
+  // Returns the end of that command's output.
+  std::string_view failed_output() const { return get("failed_output").text(); }
+  // Returns how many commands ran after it.
+  int64_t commands_since() const { return get("commands_since").integer(); }
+  // Returns the git branch that the session works on.
+  std::string_view branch() const { return get("branch").text(); }
+  // Returns a list of the open todos.
+  View todos() const { return get("todos"); }
+  // Returns a list of the changed files, latest first. One inside the project is named relative to it.
+  View changed_files() const { return get("changed_files"); }
+
+ private:
+  View get(std::string_view key) const { return (*this)[key]; }
+};
+
+// Reads the whole transcript, which takes a few milliseconds for each megabyte. Do not call it on every
+// event.
+inline Story story() {
+  return Story(service("story", {}));
+}
+
+// Returns the user's own words in at most `room` characters, in order and dated. It reads as story() does.
+inline std::string_view quote_prompts(size_t room) {
+  return service("quote_prompts", table({{"room", room}})).text();
+}
+
+// Returns a list of the pins that hold in this session.
+inline View pins() {
+  return service("pins", {});
+}
+
+// Makes the pins of another session hold in this one too.
+inline void adopt_pins(std::string_view session_id) {
+  service("adopt_pins", table({{"from", session_id}}));
+}
+
+// Tells whether a process is running, such as that of another session's client.
+inline bool is_running(int64_t process) {
+  return service("is_running", table({{"process", process}})).flag();
+}
+
+// Returns the texts of a list.
+inline std::vector<std::string> texts_of(View list) {
+  std::vector<std::string> texts;
+  for (const View item : list) texts.emplace_back(item.text());
+  return texts;
+}
+
+}  // namespace canary::typed

@@ -1,0 +1,56 @@
+// The part of Session that serves what plugins ask about it. sdk/story.hpp describes each service.
+#include "config/checkout.hpp"
+#include "session/pins.hpp"
+#include "session/session.hpp"
+#include "util/fields.hpp"
+#include "util/strings.hpp"
+
+namespace canary {
+namespace {
+
+// A hook has two seconds for everything, and a plugin a quarter of that.
+constexpr os::Milliseconds reading_in_hook = 250;
+constexpr os::Milliseconds reading_otherwise = 20'000;
+
+Value describe(const Story& story, const std::string& project) {
+  Value files = Value::list();
+  const auto& changed = story.progress.changed_files();
+  for (size_t i = changed.size(); i-- > 0;)
+    files.push(changed[i].starts_with(project + "/") ? changed[i].substr(project.size() + 1) : changed[i]);
+  const auto checkout = checkout_of(story.folder.empty() ? project : story.folder);
+  const std::string branch = checkout ? checkout->branch() : "";
+  return Value::table({{"summary", story.summary},
+                       {"plan", story.plan},
+                       {"last_reply", story.last_reply},
+                       {"failed_command", story.failed_command},
+                       {"failed_output", story.failed_output},
+                       {"commands_since", story.commands_since},
+                       {"branch", branch.empty() ? story.branch : branch},
+                       {"todos", to_value(story.progress.open_todos())},
+                       {"changed_files", files}});
+}
+
+}  // namespace
+
+const Story& Session::story() {
+  if (!story_) {
+    story_ = read_story(client_, state_.transcript, state_.agent, runner().secrets(),
+                        mode_.plugin_time ? reading_in_hook : reading_otherwise);
+  }
+  return *story_;
+}
+
+SessionServices Session::offer_services() {
+  return SessionServices([this](std::string_view name, const Value& in) -> std::optional<Value> {
+    if (name == "story") return runner().secrets().redact(describe(story(), state_.project));
+    if (name == "quote_prompts")
+      return Value(fit_quotes(story().prompts,
+                              static_cast<size_t>(std::clamp<int64_t>(in["room"].integer(), 0, 1'000'000))));
+    if (name == "pins") return to_value(pins_of(state_.id, state_.project, state_.repository));
+    if (name != "adopt_pins") return std::nullopt;
+    if (!mode_.read_only) hand_down_pins(in["from"].text(), state_.id);
+    return Value();
+  });
+}
+
+}  // namespace canary

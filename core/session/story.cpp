@@ -1,0 +1,110 @@
+#include "session/story.hpp"
+
+#include <canary/sdk/fit.hpp>
+
+#include "session/reader.hpp"
+#include "util/strings.hpp"
+
+namespace canary {
+namespace {
+
+constexpr size_t most_prompts = 400;
+constexpr size_t longest_text = 10'000;
+constexpr size_t longest_output = 1200;
+constexpr uint64_t tail_size = 8 * os::megabyte;
+
+class Storyteller {
+ public:
+  explicit Storyteller(const Secrets& secrets) : secrets_(secrets) {}
+
+  void read(Line line) {
+    time_ = line.time;
+    for (Record& record : line.records) {
+      if (auto* output = std::get_if<ModelOutput>(&record)) read_output(std::move(*output));
+      if (auto* result = std::get_if<ToolResult>(&record)) read_result(std::move(*result));
+      if (const auto* summary = std::get_if<Summary>(&record)) story.summary = safe(summary->gist);
+      if (const auto* aside = std::get_if<Aside>(&record)) quote(aside->text);
+      const auto* prompt = std::get_if<Prompt>(&record);
+      if (prompt != nullptr && prompt->origin == Origin::person) quote(prompt->text);
+    }
+  }
+
+  Story story;
+
+ private:
+  // The secrets go first, because clipping could cut one in two.
+  std::string safe(const std::string& text) const {
+    return text::clip(text::trim(secrets_.redact(text)), longest_text);
+  }
+
+  void quote(const std::string& words) {
+    if (words.empty() || is_filler(words)) return;
+    const Quote said{time_, safe(words)};
+    std::erase_if(story.prompts, [&](const Quote& earlier) { return earlier.text == said.text; });
+    if (story.prompts.size() >= most_prompts) story.prompts.erase(story.prompts.begin() + most_prompts / 2);
+    story.prompts.push_back(said);
+  }
+
+  void read_output(ModelOutput output) {
+    for (const std::string& block : output.texts) {
+      if (output.message_id.empty() || output.message_id != message_id_) story.last_reply.clear();
+      message_id_ = output.message_id;
+      story.last_reply = safe(story.last_reply + "\n\n" + block);
+    }
+    for (ToolCall& call : output.calls) {
+      if (call.plan) story.plan = safe(*call.plan);
+      if (call.asks_person) question_id_ = call.id;
+      story.folder = call.folder;
+      story.branch = call.branch;
+      call.use.target = secrets_.redact(call.use.target);
+      Event event{std::move(call)};
+      story.progress.follow(event);
+    }
+  }
+
+  void read_result(ToolResult given) {
+    Event event{std::move(given)};
+    story.progress.follow(event);
+    const auto& result = std::get<ToolResult>(event.body);
+    // A tool that brings in outside content could pose as the person.
+    if (!result.use || result.use->action == ToolAction::fetch || result.use->action == ToolAction::mcp)
+      return;
+    quote(result.id == question_id_ && !result.error ? result.text : result.refused_with);
+    if (result.use->action != ToolAction::command || result.refused) return;
+
+    ++story.commands_since;
+    if (result.error) {
+      story.failed_command = result.use->target;
+      story.failed_output = text::tail(text::trim(secrets_.redact(result.text)), longest_output);
+      story.commands_since = 0;
+    } else if (result.use->target == story.failed_command) {
+      story.failed_command = story.failed_output = "";
+    }
+  }
+
+  const Secrets& secrets_;
+  std::optional<int64_t> time_;
+  std::string message_id_;
+  std::string question_id_;
+};
+
+}  // namespace
+
+Story read_story(const Client& client, const std::string& transcript, const std::string& agent,
+                 const Secrets& secrets, os::Milliseconds time_limit) {
+  const auto file = os::File::open(transcript);
+  if (!file) return {};
+  const os::Deadline deadline(time_limit);
+  const uint64_t tail_start = file->size() - std::min(file->size(), tail_size);
+  const auto decoder = client.decoder(agent, {});
+  Storyteller teller(secrets);
+
+  std::optional<Reader> reader(std::in_place, *file, 0, *decoder);
+  while (auto line = reader->next()) {
+    if (line->agent == agent) teller.read(std::move(*line));
+    if (reader->offset() < tail_start && deadline.passed()) reader.emplace(*file, tail_start, *decoder);
+  }
+  return std::move(teller.story);
+}
+
+}  // namespace canary
