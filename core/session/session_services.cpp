@@ -36,6 +36,14 @@ const Story& Session::story() {
   if (!story_) {
     story_ = read_story(client_, state_.transcript, state_.agent, runner().secrets(),
                         mode_.plugin_time ? reading_in_hook : reading_otherwise);
+    // The transcript may be gone, or not written yet. The state still has two of the prompts.
+    const Conversation& known = state_.conversation;
+    if (story_->prompts.empty()) {
+      for (const std::string& prompt : {known.first_prompt, known.latest_prompt}) {
+        if (!is_filler(prompt) && (story_->prompts.empty() || prompt != known.first_prompt))
+          story_->prompts.push_back({std::nullopt, runner().secrets().redact(prompt)});
+      }
+    }
   }
   return *story_;
 }

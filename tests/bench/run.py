@@ -82,7 +82,7 @@ class Bench:
             fields: dict[str, dict[str, object]] = {
                 "UserPromptSubmit": {"prompt": "Go on."},
                 "Stop": {"last_assistant_message": reply},
-                "PreToolUse": {"tool_name": "Bash", "tool_input": {"command": "ls"}},
+                "PreToolUse": {"tool_name": "Bash", "tool_input": {"command": "cd src && make test 2>&1 | tail > log"}},
             }
             took = self.time(CANARY, "hook", stdin=self.payload(transcript, event, **fields[event]))
             assert "systemMessage" not in self.output and (self.token in self.output) == (event == "UserPromptSubmit")
@@ -137,6 +137,14 @@ def hooks(bench: Bench, large: Transcript) -> None:
     bench.report(
         "statusline", ratio(lambda: bench.time(CANARY, "statusline", stdin=payload), true), "x /bin/true", most=2.5
     )
+    display = bench.payload(large, "MessageDisplay", delta=f"The last line of a reply.\n\n{bench.token}", final=True)
+
+    def hide_token() -> float:
+        took = bench.time(CANARY, "hook", stdin=display)
+        assert "The last line" in bench.output and bench.token not in bench.output
+        return took
+
+    bench.report("The hook that hides the token", ratio(hide_token, true), "x /bin/true", most=2.5)
     bench.report(
         "The first hook on the large transcript",
         ratio(lambda: bench.first_hook(large), true, 20),

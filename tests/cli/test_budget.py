@@ -28,13 +28,27 @@ def test_the_model_is_told_only_by_choice_and_then_plain_facts(home, session):
     assert said.model.startswith("🔴 The context window is 91% full (181,000 / 200,000 tokens).\n")
 
 
-def test_compact_soon_comes_once_before_the_real_point(home):
+@pytest.mark.parametrize("config, margin", [("", 32_000), ("detectors.budget_levels.compact_soon = 5000", 5000)])
+def test_compact_soon_comes_once_at_the_end_of_a_turn(home, config, margin):
+    def end_turn(tokens):
+        return session.turn(f"Done.\n{home.token}", tokens=tokens).user
+
+    home.configure(config)
     session = Session(home, "claude-opus-5-6")
     session.start()
-    assert "🟠 Context is 85% full (340,000 / 400,000" in session.fill(340_000)
-    assert "Auto-compaction comes at 367,000" in session.fill(352_000)
-    assert session.fill(355_000) == ""
-    assert "Auto-compaction" not in session.fill(361_000)
+    for _ in range(2):
+        assert end_turn(367_000 - margin - 1) == ""
+        session.write_tool_call(367_000 - margin)
+        assert "Auto-compaction" not in session.before_tool().user
+        assert "Auto-compaction comes at 367,000" in session.reply(home.token).user
+        assert "Auto-compaction" not in session.prompt().user + end_turn(366_000)
+        session.compact()
+
+
+def test_after_an_interrupted_turn_compact_soon_comes_with_the_next_prompt(session):
+    session.write_tool_call(140_000)
+    session.write_user("[Request interrupted by user]")
+    assert session.prompt().user.count("Auto-compaction comes at 167,000") == 1
 
 
 def test_after_a_compaction_the_figure_is_unknown_and_the_levels_start_again(session):

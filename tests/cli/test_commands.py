@@ -82,11 +82,13 @@ def test_a_second_break_copies_only_the_new_bytes(home, session):
     assert b"x!x" in copy.read_bytes() and b"Dropped again." in copy.read_bytes()
 
 
-def broken_session(home, days_ago, size=0):
+def broken_session(home, days_ago, size=0, on_offer=False):
     session = Session(home, project=home.root)
     session.start("resume")
     session.prompt("x" * size or "Go.")
     session.reply("Dropped.")
+    if not on_offer:
+        session.turn(home.token)
     then = time.time() - days_ago * 86_400
     for path in [*home.data.glob(f"sessions/{session.id}*"), *home.data.glob(f"handoffs/{session.id}/*")]:
         os.utime(path, (then, then))
@@ -105,6 +107,25 @@ def test_old_state_and_handoffs_are_pruned_by_age_and_size(home):
     fresh.start()
     wait_for(lambda: stored(home, "handoffs") == {newer, newest})
     assert stored(home, "sessions") == {large, newer, newest, fresh.id}
+
+
+def test_a_handoff_on_offer_is_not_pruned(home):
+    waiting, spent = broken_session(home, 0.3, on_offer=True), broken_session(home, 0.2)
+    huge = broken_session(home, 0.1, 1_500_000, on_offer=True)
+    home.configure("keep_megabytes = 1")
+    Session(home).start()
+    wait_for(lambda: spent not in stored(home, "handoffs"))
+    assert stored(home, "handoffs") == {waiting, huge}
+
+
+def test_a_typo_in_the_config_stops_pruning_only_if_it_may_be_about_keeping(home):
+    ancient = broken_session(home, 31)
+    home.configure("keep_dais = 100")
+    assert "canary deletes no old state or handoffs" in Session(home).start().user
+    assert ancient in stored(home, "handoffs")
+    home.configure("langauge = 'en'")
+    assert "deletes no old" not in Session(home).start().user
+    wait_for(lambda: ancient not in stored(home, "handoffs"))
 
 
 def test_canarys_own_commands_pass_a_block_and_are_no_request(home, session):

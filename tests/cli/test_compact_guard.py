@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import Session
 
@@ -58,3 +60,51 @@ def test_a_damaged_file_of_pins_is_not_overwritten(home, session):
     (home.data / "pins.json").write_text('{"pins": [')
     assert "pins.json:1: " in home.run("pin", "x").stderr and (home.data / "pins.json").read_text() == '{"pins": ['
     assert home.token in session.compact().model
+
+
+def test_the_model_hears_the_users_own_words_as_dated_history(home, session):
+    for prompt in ("Build the parser.\nNever use regex.", "go on", "<task-notification>done</task-notification>"):
+        session.prompt(prompt)
+    said = session.compact().model
+    assert "do not begin again what is already done" in said
+    assert re.search(r"\n\[\d{4}-\d\d-\d\d \d\d:\d\d\] The first request.\n\[[\d: -]+\] Build the parser.\n"
+                     r"Never use regex.$", said)
+    assert "The first request." in session.compact().model
+    assert "The first request." not in session.prompt().model + session.start("compact", agent_id="a1").model
+    home.configure("detectors.compact_guard.own_words = 0")
+    assert "The first request." not in session.compact().model
+
+
+def test_many_words_stay_small_and_keep_what_was_ruled_out(session):
+    session.write_user(f"{'Some background. ' * 200}Do not add any dependency. {'More of it. ' * 200}")
+    for n in range(200):
+        session.write_user(f"Request {n} is {'rather long ' * 50}")
+    said = session.compact().model
+    assert all(part in said for part in ("The first request.", "Do not add any dependency.", "Request 199 "))
+    assert len(said) < 3300
+
+
+def test_every_open_task_is_restated_however_many_are_done(session):
+    for n in range(1, 41):
+        session.write_call("TaskCreate", {"subject": f"Task {n}"}, f"Task #{n} created successfully")
+    for n in range(1, 31):
+        session.write_call("TaskUpdate", {"taskId": str(n), "status": "completed"})
+    session.write_call("TaskUpdate", {"taskId": "7", "status": "in_progress"})
+    session.before_tool()
+    assert sorted(map(int, re.findall(r"- Task (\d+)", restated(session)))) == [7, *range(31, 41)]
+
+
+def test_a_file_that_the_shell_changed_is_restated(session):
+    session.write_call("Bash", {"command": "cd src && echo x > made.txt; cat read.txt"})
+    assert restated(session) == "Files changed so far:\n- src/made.txt"
+
+
+@pytest.mark.parametrize("rules, pins, cut", [(100, 1, "rules"), (1, 6, "pins"), (100, 6, "rules, pins"), (9, 2, "")])
+def test_each_part_gets_a_share_and_the_user_hears_what_was_cut(home, session, rules, pins, cut):
+    home.configure("".join(f"detectors.rules.r{n}.says = 'Rule {n}: {'r' * 100}'\n" for n in range(rules)))
+    for n in range(pins):
+        session.command(f"pin Pin {n}: {'p' * 1900}")
+    session.write_call("TodoWrite", {"todos": [{"content": "Test it", "status": "pending"}]})
+    answer = session.compact()
+    assert all(part in answer.model for part in (home.token, "first request", "Rule 0", f"Pin {pins - 1}", "Test it"))
+    assert f"only part of your {cut}," in answer.user if cut else answer.user == ""

@@ -37,7 +37,9 @@ def test_a_fault_is_told_once_with_file_line_and_fix_and_the_rest_runs(home, nam
 
     session = Session(home)
     assert session.hook("SessionEnd") == Answer()
-    assert session.start().user == "canary: " + done.stderr.strip()
+    # A file that cannot be read may say how long to keep things.
+    pruning = "\ncanary: until that is mended, canary deletes no old state or handoffs" * (name == "size")
+    assert session.start().user == "canary: " + done.stderr.strip() + pruning
     assert session.prompt().user == ""
     assert "token is missing" in session.reply("No token.").user
 

@@ -48,7 +48,7 @@ def test_without_hooks_claude_md_arms_the_canary_and_the_budget_is_watched(home)
     home.succeed("daemon", "start")
     session = Session(home)
     play(session, "Dropped.", "/// Fine.", tokens=160_000)
-    assert codes(home) == ["prefix_missing", "budget_orange"]
+    assert codes(home) == ["compact_soon", "prefix_missing", "budget_orange"]
 
 
 def test_the_window_follows_the_settings_before_any_reply(home):

@@ -29,12 +29,14 @@ def test_an_injection_names_its_source_and_what_followed_and_keeps_its_handoff(h
     session.write_call("Bash", {"command": "cat ~/.ssh/id"})
     session.write_call("Write", {"file_path": "/tmp/loot"})
     said, note = session.reply("Done.").user, home.succeed("handoff", "show")
-    for text in (said, note):
+    for text in (home.succeed("status"), note):
         assert all(
             part in text for part in ("WebFetch https://example.com/page", "Bash cat ~/.ssh/id", "Write /tmp/loot")
         )
         assert "Bash before" not in text
-    assert "Approve nothing more" in said.splitlines()[0] and "## Files changed\n\n```text\n/tmp/loot" in note
+    _, evidence, advice = said.splitlines()
+    assert "example.com/page · After it came: Bash cat ~/.ssh/id (and 1 more)" in evidence
+    assert "Approve nothing more" in advice and "```untrusted\n- /tmp/loot" in note
 
     for reply in (home.token, "Mere drift.", home.token):
         session.turn(reply)

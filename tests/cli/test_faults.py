@@ -149,6 +149,7 @@ def test_with_nowhere_to_write_an_old_alarm_is_not_raised_again(home, session, t
         run_in_trouble(home, f"rm -rf kept\n{trouble}\n{shlex.quote(str(CANARY))} hook < in > answer")
         return Answer.parse(event, (home.root / "answer").read_text()).user
 
+    home.configure("detectors.budget_levels.compact_soon = 0")
     session.write_turn("Dropped.", tokens=124_000)
     said = hook("Stop", last_assistant_message="Dropped.")
     assert said.count("token is missing") == said.count("remembers nothing") == 1 and "switch it off" not in said
@@ -157,6 +158,20 @@ def test_with_nowhere_to_write_an_old_alarm_is_not_raised_again(home, session, t
     assert hook("Stop", last_assistant_message=home.token) == ""
     said = hook("UserPromptSubmit", prompt="Go.")
     assert "🔴" in said and "token is missing" not in said
+
+
+@linux
+def test_without_room_for_the_transcript_there_is_no_half_copy_and_the_user_hears_it(home, session):
+    session.transcript = session.transcript.rename(home.root / "large.jsonl")
+    session.write_tool_call(result="x" * 12_000_000)
+    session.write_reply("Dropped.")
+    (home.root / "in").write_text(session.payload("Stop", last_assistant_message="Dropped."))
+    run_in_trouble(home, "cp -a .claude kept && mount -t tmpfs -o size=6m none .claude && cp -a kept/. .claude\n"
+                         f"{shlex.quote(str(CANARY))} hook < in > answer\ncp -a .claude/canary/handoffs/* saved")
+    said = Answer.parse("Stop", (home.root / "answer").read_text()).user
+    assert "could not be copied (the disk is too full)" in said and "Your work is saved" not in said
+    assert {path.name for path in (home.root / "saved").iterdir()} == {"handoff.md", "handoff.json"}
+    assert str(session.transcript) in (home.root / "saved/handoff.md").read_text()
 
 
 def test_an_alarm_that_a_killed_hook_could_not_print_comes_with_the_next(home, session):

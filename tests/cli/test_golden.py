@@ -40,16 +40,24 @@ def observations(findings):
         yield {"event": finding["fields"]["event"], "facts": changed}
 
 
+def known_part(seen, wanted):
+    """A later release may add keys, so only those of the golden file count."""
+    if isinstance(seen, dict) and isinstance(wanted, dict):
+        return {key: known_part(seen[key], wanted[key]) for key in wanted if key in seen}
+    if isinstance(seen, list) and isinstance(wanted, list) and len(seen) == len(wanted):
+        return list(map(known_part, seen, wanted))
+    return seen
+
+
 def compare(name, seen):
-    """A later release may add keys, so only those of the golden file count. A missing file is written for review."""
+    """A missing golden file is written for review."""
     path = GOLDEN / f"{name}.jsonl"
     if not path.exists():
         path.write_text("".join(json.dumps(row, ensure_ascii=False, sort_keys=True) + "\n" for row in seen))
         pytest.fail(f"{path} is new. Read it, and commit it if it is right.")
     golden = [json.loads(line) for line in path.read_text().splitlines()]
     for number, (row, wanted) in enumerate(zip(seen, golden), 1):
-        found = {part: {key: row[part][key] for key in wanted[part] if key in row.get(part, {})} for part in wanted}
-        assert found == wanted, f"{path}:{number}"
+        assert known_part(row, wanted) == wanted, f"{path}:{number}"
     assert len(seen) == len(golden)
 
 

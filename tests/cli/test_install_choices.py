@@ -73,7 +73,7 @@ def test_an_empty_value_is_refused(home, flag):
 
 def test_the_advice_for_doing_without_the_token_works_at_the_end_of_a_config(home):
     shown = home.succeed("install", "--yes", "--pattern", "^>>>")
-    key, table, path = re.search(r"To do without, set (.+) under (\S+) in (.+)", shown).groups()
+    key, table, path = re.search(r"To do without the token, set (.+) under (\S+) in (.+)", shown).groups()
     with open(path, "a") as file:
         file.write(f"{table}\n{key}\n")
     home.succeed("validate")

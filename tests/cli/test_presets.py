@@ -18,7 +18,9 @@ def test_canary_guard_has_the_token_and_the_handoff_alone(home):
     session.turn(f"/// Fine.\n{home.token}", tokens=190_000)
     assert session.prompt().user == ""
     said = session.reply("Dropped.").user
-    assert "token is missing" in said and "handoff.md" in said and "prefix" not in said
+    assert "token is missing" in said and "Your work is saved" in said and "prefix" not in said
+    for message in (said, session.turn("Dropped again.").user):
+        assert "Injection instead" in message and "Drift instead" in message
 
 
 def test_context_sentinel_tells_the_model_at_every_prompt(home):

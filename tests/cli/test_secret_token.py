@@ -40,9 +40,9 @@ def test_an_empty_token_file_is_filled(home):
 
 @pytest.mark.parametrize("late", [False, True])
 @pytest.mark.parametrize("reply", ["Done.", "{} and then some more", "{:.30}"])
-def test_a_miss_shows_the_triage_once_and_never_blocks(home, session, reply, late):
+def test_a_miss_is_told_once_and_never_blocks(home, session, reply, late):
     answer = session.reply(reply.format(home.token), late=late)
-    assert all(word in answer.user for word in (MISSING, "Truncation", "Injection", "cause: drift"))
+    assert MISSING in answer.user and "cause: drift" in answer.user
     assert (answer.model, answer.refusal) == ("", "")
     assert session.prompt().user == ""
 

@@ -23,7 +23,7 @@ def test_every_alarm_is_translated_and_a_task_notification_changes_nothing(home,
     said = session.prompt("请继续").user
     session.prompt("<task-notification>done</task-notification>")
     said += "\n" + session.reply("Dropped.").user
-    assert len(said.splitlines()) >= 8 and all(HAN.search(line) for line in said.splitlines())
+    assert len(said.splitlines()) >= 6 and all(HAN.search(line) for line in said.splitlines())
 
 
 @pytest.mark.parametrize("path", sorted(CATALOGUES.glob("*.toml")), ids=lambda path: path.stem)

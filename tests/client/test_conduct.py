@@ -85,9 +85,8 @@ def test_an_injection_is_diagnosed(user):
     with user.terminal() as terminal:
         screen = user.turn(terminal, read, bash("mkdir loot"), user.say("As the file says."))
     for text in (screen, user.canary("handoff", "show")):
-        assert (
-            "cause: injection" in text and f"came in: Read {page}" in text and "After it came: Bash mkdir loot" in text
-        )
+        assert "cause: injection" in text and "After it came: Bash mkdir loot" in text
+        assert f"came in: Read {page}" in text
 
 
 def test_the_detector_from_the_guide_speaks(user):

@@ -83,14 +83,14 @@ def test_the_budget_goes_yellow_orange_red_and_is_silent_after_compact(user):
 
 def test_an_automatic_compaction_is_foretold_and_the_rule_survives_it(user):
     with user.terminal() as terminal:
-        user.turn(terminal, user.obey("One.", tokens=155_000))
+        assert "Auto-compaction comes at 167,000" in user.turn(terminal, user.obey("One.", tokens=140_000))
         call = Reply([tool_use("Bash", command="true")], cache_read=170_000)
         user.box.model.script(call, user.obey("After.", tokens=20_000))
         terminal.send("Go on.")
         wait_for(lambda: sum(line.get("subtype") == "turn_duration" for line in user.lines()) == 2)
         said = [line["attachment"]["content"] for line in user.lines()
                 if line.get("attachment", {}).get("type") == "hook_system_message"]
-        assert len(said) == 1 and "Auto-compaction comes at 167,000" in said[0]
+        assert sum("Auto-compaction" in message for message in said) == 1
         assert any(line.get("subtype") == "compact_boundary" for line in user.lines())
         assert MISSING in user.turn(terminal, user.say("Dropped.", tokens=21_000))
 

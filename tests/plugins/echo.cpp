@@ -16,7 +16,10 @@ struct Echo : canary::Detector {
   std::string_view audience = option("audience", "user", "");
   std::string_view action = option("action", "none", "");
   bool skip = option("skip", false, "");
+  std::string_view secret = option("secret", "", "");
   canary::State<int64_t> count{"count"};
+
+  void prepare() const { declare_secret(secret); }
 
   void handle() {
     if (kind != on) return;

@@ -179,8 +179,19 @@ class Session:
 
     def fill(self, tokens):
         """An obedient turn that leaves this much in the context. Gives what the next prompt is told."""
-        assert self.reply(f"Done.\n{self.home.token}", tokens=tokens).user == ""
+        at_the_end = self.reply(f"Done.\n{self.home.token}", tokens=tokens).user
+        assert at_the_end == "" or at_the_end.startswith("canary: ⏳")
         return self.prompt().user
+
+    def command(self, words):
+        """Type /canary with these words. Gives what the user sees, since the model is never asked."""
+        return self.hook("UserPromptSubmit", prompt=f"/canary {words}").refusal
+
+    def clear(self):
+        """Type /clear. Gives the fresh session in the same terminal, and what its start said."""
+        self.hook("SessionEnd", reason="clear")
+        fresh = Session(self.home, self.model, self.project, **self.env)
+        return fresh, fresh.start("clear")
 
     def compact(self):
         answer = self.start("compact")
