@@ -86,9 +86,10 @@ struct BudgetLevels : typed::Detector {
     const bool risen = level > told;
     const bool soon = !told_soon && compacts_within(margin);
     if (event.kind() == Kind::reply) {
-      if (soon && !event.tool_call() && !event.replay()) warn(green_level, true, soon);
+      if (!event.tool_call() && !event.replay()) end_turn(soon);
     } else if (event.kind() == Kind::before_tool) {
-      if (risen && level >= orange_level) warn(level, true, false);
+      // If the compaction is due already, this turn will not end before it.
+      if (risen && level >= orange_level) warn(level, true, soon && tokens >= compact_at);
     } else if (event.kind() == Kind::before_prompt) {
       // After a turn that was interrupted, the compaction has not been announced yet.
       if (risen || is_repeated(level)) {
@@ -97,6 +98,13 @@ struct BudgetLevels : typed::Detector {
         warn(green_level, true, soon);
       }
     }
+  }
+
+  void end_turn(bool soon) {
+    if (soon) return warn(green_level, true, soon);
+    // Until the reply is on disk, the reading is one message old. That matters only near the margin.
+    if (event.partial() && !told_soon && compacts_within(2 * margin))
+      report({.code = "reply_awaited", .severity = Severity::debug});
   }
 
   // With `soon`, the message also announces the compaction.

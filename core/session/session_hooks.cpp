@@ -14,11 +14,12 @@ StopOutcome Session::note_stop(const Stop& stop, const std::string& turn_id) {
   if (!event) return {.wants_whole_reply = true};
   const auto& reply = std::get<Reply>(event->body);
   const std::vector<Finding> findings = take(*event);
-  const bool alarming = std::ranges::any_of(
-      findings, [](const Finding& finding) { return finding.severity > Severity::debug; });
+  const bool is_worth_waiting = std::ranges::any_of(findings, [](const Finding& finding) {
+    return finding.severity > Severity::debug || finding.code == "reply_awaited";
+  });
   return {.findings = findings,
           .judged_prose = !reply.empty && !reply.tool_call,
-          .wants_whole_reply = reply.partial && alarming};
+          .wants_whole_reply = reply.partial && is_worth_waiting};
 }
 
 void Session::note_new_prompt(const std::string& turn_id) {

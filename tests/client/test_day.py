@@ -57,6 +57,7 @@ def test_a_day_with_a_miss_a_mute_a_compaction_and_a_clear(user):
         assert "says:" not in user.turn(terminal, user.say("Dropped once more."))
         command(user, terminal, "unmute", "no longer muted")
 
+        assert "says:" not in user.turn(terminal, user.obey("Growing.", tokens=110_000))
         assert "Auto-compaction comes at 167,000" in user.turn(terminal, user.obey("Large.", tokens=140_000))
         user.turn(terminal, Reply([tool_use("Bash", command="true")], cache_read=170_000), user.obey("Compacted."))
         assert "] Build the parser, and never use regex" in user.box.model.turns[-1].text
@@ -90,4 +91,4 @@ def test_clear_gets_the_handoff_of_its_own_terminal(user):
         one.send("/clear")
         one.expect("received the handoff")
         user.turn(one, user.obey("Going on."))
-    assert "Build the parser" in user.box.model.turns[-1].text and "shed" not in user.box.model.turns[-1].text
+    assert "Build the parser" in user.box.model.turns[-1].text and "Paint the" not in user.box.model.turns[-1].text

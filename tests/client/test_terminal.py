@@ -83,11 +83,12 @@ def test_the_budget_goes_yellow_orange_red_and_is_silent_after_compact(user):
 
 def test_an_automatic_compaction_is_foretold_and_the_rule_survives_it(user):
     with user.terminal() as terminal:
+        user.turn(terminal, user.obey("Zero.", tokens=110_000))
         assert "Auto-compaction comes at 167,000" in user.turn(terminal, user.obey("One.", tokens=140_000))
         call = Reply([tool_use("Bash", command="true")], cache_read=170_000)
         user.box.model.script(call, user.obey("After.", tokens=20_000))
         terminal.send("Go on.")
-        wait_for(lambda: sum(line.get("subtype") == "turn_duration" for line in user.lines()) == 2)
+        wait_for(lambda: sum(line.get("subtype") == "turn_duration" for line in user.lines()) == 3)
         said = [line["attachment"]["content"] for line in user.lines()
                 if line.get("attachment", {}).get("type") == "hook_system_message"]
         assert sum("Auto-compaction" in message for message in said) == 1

@@ -31,7 +31,7 @@ TEST_CASE("a dropped token goes from alarm to handoff") {
 TEST_CASE("scan finds the levels of a recorded session, and its one compaction") {
   Value codes;
   for (const Finding& finding : scan(RECORDINGS "/transcripts/compact-auto.jsonl")) codes.push(finding.code);
-  CHECK(text::listed(codes) == "budget_yellow, budget_orange, compacted");
+  CHECK(text::listed(codes) == "budget_yellow, budget_orange, compact_soon, compacted");
 }
 
 TEST_CASE("a tool result is the first to know when the session started, if no line before it has a time") {
