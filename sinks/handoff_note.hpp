@@ -89,7 +89,7 @@ inline std::vector<Section> sections(typed::Session session, const Occasion& occ
           {"What the user said in the session before that one", 4, clipped(occasion.earlier_prompts, 3000)},
           {"Pinned by the user", 6, listed(pins_if_any()), "text", true},
           {"The user's rules", 4, listed(session.standing_rules()), "text", true},
-          {"The summary of the latest compaction", 6, clipped(story.summary()), models},
+          {"The latest compaction's summary, which later work may outdate", 6, clipped(story.summary()), models},
           {"The latest plan", 4, clipped(story.plan()), models},
           {"Open todos", 3, listed(story.todos()), models, true},
           {"The git branch", 1, clipped(story.branch(), 200), models},

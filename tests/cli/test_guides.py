@@ -125,7 +125,7 @@ def test_every_script_that_is_named_exists():
 
 @tries(README, "install")
 def test_the_first_alarm(home, session, example):
-    assert f"Stop says: {hijack(session)}".startswith(example.text)  # Claude Code adds the first two words
+    assert f"Stop says: {hijack(session)}\n" == example.text  # Claude Code adds the first two words
     assert "token is missing" in notifications(home, 1)[0]
 
 
@@ -162,7 +162,7 @@ def test_status_shows_an_alarm_again(home, session, example):
 
 @tries(ALARM, "the-canary-token-is-missing")
 def test_a_missing_token(session, example):
-    assert example.text in hijack(session)
+    assert example.text.strip() in hijack(session)
 
 
 @tries(ALARM, "start-a-fresh-session")
@@ -225,6 +225,11 @@ def test_a_broken_rule(home, session, example):
     assert example.text.strip() in first and "npm install left-pad" in second
 
 
+@tries(ALARM, "the-model-is-about-to-change-canary")
+def test_a_call_that_changes_canary(session, example):
+    assert example.text in run_command(session, "canary mute").user
+
+
 @tries(ALARM, "the-message-names-a-file-and-a-line")
 def test_a_mistake_in_the_config(home, example):
     home.configure("[detectors.budget_levels]\nyelow = 70")
@@ -234,7 +239,14 @@ def test_a_mistake_in_the_config(home, example):
 # Make it quieter
 
 
-@tries(QUIETER, "remove-the-secret-token-from-replies")
+@tries(QUIETER, "mute-one-session")
+def test_mute_and_unmute(home, session, example):
+    for command, is_told in zip(example.sh.splitlines(), (False, True)):
+        type_in(home, command)
+        assert ("token is missing" in session.turn("Dropped.").user) == is_told
+
+
+@tries(QUIETER, "do-without-the-secret-token")
 def test_without_the_token(home, example):
     configure(home, example.toml)
     session = Session(home)

@@ -41,7 +41,7 @@ def test_it_holds_all_that_a_fresh_session_needs(home, session):
     assert found == {
         "Pinned by the user": "- Keep v1.",
         "The user's rules": "- Use pnpm.",
-        "The summary of the latest compaction": "The story so far.",
+        "The latest compaction's summary, which later work may outdate": "The story so far.",
         "The latest plan": "First parse, then print.",
         "Open todos": "- Print it",
         "Files changed, latest first": "- print.py\n- parse.py",

@@ -64,7 +64,7 @@ def test_a_day_with_a_miss_a_mute_a_compaction_and_a_clear(user):
 
         user.turn(terminal, user.obey("Large again.", tokens=152_000), prompt="Now write the printer")
         terminal.send("/clear")
-        terminal.expect("type /canary handoff load")
+        terminal.expect("To take it up: /canary handoff load")
         user.turn(terminal, user.obey("Hello."))
         assert "printer" not in user.box.model.turns[-1].text
         command(user, terminal, "handoff load", "with your next prompt")

@@ -16,6 +16,7 @@ HEADERS = sorted((PREFIX / "include/canary/sdk").glob("*.hpp"))
 HEADINGS = {
     "Plugin": "Every plugin", "Field": "Values", "typed::Detector": "Every plugin", "typed::Sink": "Every plugin",
     "values": "Values", "services": "Services", "text": "Text", "typed": "typed::name_of",
+    "story": "Carrying work over", "fit": "Text", "Need": "Text",
 }
 
 

@@ -8,9 +8,11 @@
 
 namespace canary::text {
 
-// A Need is the length of one text, and how much that text matters.
+// A Need describes one of the texts.
 struct Need {
+  // This is the room that the whole text would take.
   size_t length = 0;
+  // A text of twice the weight gets twice the share.
   size_t weight = 1;
 };
 
