@@ -58,11 +58,18 @@ struct Exec : typed::Detector {
     if (!event.agent().empty() && !subagents) return;
     if (event.replay() && !history) return;
 
-    const View question =
+    const Ref question =
         table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
+    if (event.action() == "command" && event.kind() != Kind::tool_result) question.set("commands", commands());
     const std::string input = std::string(to_json(question)) + "\n";
     const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
     if (!output.empty()) use_answer(parse_answer(output));
+  }
+
+  View commands() const {
+    const Ref all = list({});
+    for (const typed::Command& one : typed::parse_command(event.target(), event.folder())) all.push(one);
+    return all;
   }
 
   void use_answer(View answer) const {

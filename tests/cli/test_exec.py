@@ -26,6 +26,20 @@ print(json.dumps({"findings": [{"code": "x", "message": json.dumps(said)}], "sta
     assert "broken" in home.succeed("statusline")
 
 
+def test_a_script_gets_the_parsed_commands_of_a_call(home, session):
+    script(home, """
+found = [[one["program"], one["arguments"], one["removed"]] for one in asked["commands"]] if "commands" in asked else 0
+print(json.dumps({"findings": [{"code": "x", "message": json.dumps(found)}]}))""", 'on = ["before_tool"]')
+
+    def told(*call):
+        return json.loads(session.before_tool(*call).user.removeprefix("canary: "))
+
+    assert told("Bash", {"command": "cd a && sudo rm 'b c' # npm"}) == [
+        ["cd", ["a"], []], ["sudo", ["rm", "b c"], []], ["rm", ["b c"], [f"{home.project}/a/b c"]]]
+    assert told("Bash", {"command": "# Nothing."}) == []
+    assert told("Read", {"file_path": "ls"}) == 0
+
+
 @pytest.mark.parametrize("output", ["", "{}"])
 def test_every_key_is_optional(home, session, output):
     script(home, f"print({output!r})")
