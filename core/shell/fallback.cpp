@@ -117,8 +117,8 @@ class Splitter {
     return true;
   }
 
-  // The body starts on the next line, or after an earlier heredoc of this line. One without an end hides
-  // nothing.
+  // The body starts on the next line, or after an earlier heredoc of this line.
+  // One without an end hides nothing.
   std::string_view read_heredoc(std::string_view delimiter) {
     if (++heredocs_ > most_heredocs) return "";
     const bool follows_another = after_heredocs_ > rest_.data();

@@ -7,8 +7,8 @@
 namespace canary::shell {
 namespace {
 
-// Whether `cp a b` makes the file b or b/a depends on the disk, so b counts as a folder only if that is
-// plain.
+// Whether `cp a b` makes the file b or b/a depends on the disk.
+// So b counts as a folder only if the command shows that it is one.
 std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& target, bool is_folder) {
   if (!is_folder && sources.size() == 1 && !target.text.ends_with('/') &&
       !is_among(base_name(target.text), ". .. ~")) {

@@ -29,6 +29,17 @@ std::string_view inside(std::string_view text, size_t opening) {
   return text.size() > opening ? text.substr(opening, text.size() - opening - 1) : "";
 }
 
+std::vector<std::string_view> between_backticks(std::string_view text) {
+  std::vector<std::string_view> parts;
+  size_t start = 0;  // It is 0 outside of backticks.
+  for (size_t i = 0; i < text.size(); i += text[i] == '\\' ? 2 : 1) {
+    if (text[i] != '`') continue;
+    if (start > 0) parts.push_back(text.substr(start, i - start));
+    start = start > 0 ? 0 : i + 1;
+  }
+  return parts;
+}
+
 void append(Word& word, const Word& part) {
   word.text += part.text;
   word.known = word.known && part.known;
@@ -54,10 +65,8 @@ class Walker {
       const bool is_first = &statement == &row.front();
       std::optional<Scope> outer;
       if (piped || reads_pipe || statement.list_in_background) outer = tracer_.scope;
-      printed = run_statement(statement, flow_of(statement, flow),
-                              is_first     ? input
-                              : reads_pipe ? printed
-                                           : "");
+      if (!reads_pipe) printed.clear();
+      printed = run_statement(statement, flow_of(statement, flow), is_first ? input : printed);
       if (outer && (piped || reads_pipe || statement.joint == Joint::background)) tracer_.scope = *outer;
       is_one_pipeline = is_one_pipeline && (is_first || reads_pipe);
       reads_pipe = piped;
@@ -132,7 +141,7 @@ class Walker {
     const std::vector<Node> children = node.children();
     if (children.empty() || children.back().type() == "subshell") return children.empty();
 
-    size_t end_of_word = 0;
+    size_t end_of_word = node.start();
     for (const Node& child : children) {
       if (child.type().ends_with("_redirect")) {
         read_redirection(child, simple, flow);
@@ -140,8 +149,9 @@ class Walker {
         simple.assignments.push_back(word_of(child, flow));
       } else if (child.type() != "comment") {
         if (simple.words.empty()) simple.source = node.text().substr(child.start() - node.start());
-        // The grammar splits a few words in two, such as `a"b"\c`.
-        if (!simple.words.empty() && child.start() == end_of_word) {
+        // The grammar splits a few words in two, such as `a"b"\c` or one that goes on in the next line.
+        const auto gap = node.text().substr(end_of_word - node.start(), child.start() - end_of_word);
+        if (!simple.words.empty() && (gap.empty() || gap == "\\\n")) {
           append(simple.words.back(), word_of(child, flow));
         } else {
           add_words(child, simple, flow);
@@ -152,19 +162,36 @@ class Walker {
     return true;
   }
 
-  // A variable without quotes can give several words.
+  // Without quotes, braces or a variable can give several words.
   void add_words(const Node& node, Simple& simple, Flow flow) {
     Word word = word_of(node, flow);
-    const bool splits =
-        word.known && node.text().starts_with('$') && node.text().find_first_of("'\"") == std::string::npos;
-    if (!splits) return simple.words.push_back(std::move(word));
-    for (const std::string_view part : split_at_spaces(word.text))
-      simple.words.push_back({std::string(part)});
+    const bool is_bare = word.known && node.text().find_first_of("'\"\\") == std::string::npos;
+    if (is_bare && text::contains(node.text(), ",")) {
+      for (std::string& one : expand_braces(word.text)) simple.words.push_back({std::move(one)});
+    } else if (is_bare && node.text().starts_with('$')) {
+      for (const std::string_view part : split_at_spaces(word.text))
+        simple.words.push_back({std::string(part)});
+    } else {
+      simple.words.push_back(std::move(word));
+    }
+  }
+
+  // The grammar finds the substitutions of a heredoc, except those between backticks.
+  void run_heredoc(const Node& body, bool is_quoted, Flow flow) {
+    if (is_quoted) return;
+    const Flow substituted{.piped = false, .background = flow.background, .status_hidden = true};
+    run_block(body, substituted);
+    const Scope outer = tracer_.scope;
+    for (const std::string_view script : between_backticks(body.text())) {
+      tracer_.run_script(script, substituted);
+      tracer_.scope = outer;
+    }
   }
 
   void read_redirection(const Node& redirection, Simple& simple, Flow flow) {
     std::string_view sign;
     bool has_target = false;
+    bool is_quoted = false;
     for (const Node& child : redirection.children()) {
       const std::string_view type = child.type();
       if (!child.named() && sign.empty()) {
@@ -172,7 +199,7 @@ class Walker {
         has_target = sign.ends_with("&-");
       } else if (type == "heredoc_body") {
         simple.input = child.text();
-        run_block(child, {.piped = false, .background = flow.background, .status_hidden = true});
+        run_heredoc(child, is_quoted, flow);
       } else if (type == "&&" || type == "||" || type == "pipeline") {
         // statements_of() has taken the rest of the heredoc's line.
         sign = "|";
@@ -182,7 +209,9 @@ class Walker {
       } else if (std::exchange(has_target, true)) {
         // The grammar takes the words after a redirection for more targets.
         if (child.named()) add_words(child, simple, flow);
-      } else if (type != "heredoc_start") {
+      } else if (type == "heredoc_start") {
+        is_quoted = child.text().find_first_of("'\"\\") != std::string::npos;
+      } else {
         use_target(sign, word_of(child, flow), simple);
       }
     }

@@ -91,8 +91,8 @@ bool Pattern::fits(const Command& command) const {
          });
 }
 
-// The subcommand must come first, so that `git stash push` is not `git push`. The rest may stand anywhere
-// after it.
+// The subcommand must come first, so that `git stash push` is not `git push`.
+// The rest may stand anywhere after it.
 bool Pattern::has_operands(const Arguments& given) const {
   auto rest = given.operands.begin();
   for (const Operand& wanted : wanted_.operands) {

@@ -40,8 +40,7 @@ inline constexpr auto known_options = std::to_array<Options>({
 
     {"npm", "-C -w --prefix --workspace --registry --loglevel --cache --userconfig --package", "",
      "i=install add=install t=test run-script=run rm=uninstall remove=uninstall un=uninstall up=update "
-     "x=exec "
-     "-g=--global -D=--save-dev -f=--force"},
+     "x=exec -g=--global -D=--save-dev -f=--force"},
     {"pnpm", "-C -F --dir --filter --package", "",
      "i=install t=test rm=remove up=update -g=--global -D=--save-dev"},
     {"yarn", "--cwd", "", "-D=--dev"},
@@ -107,8 +106,7 @@ inline constexpr std::string_view long_options_with_one_dash =
 // These take targets or files in any order, and have no subcommands.
 inline constexpr std::string_view without_subcommands =
     "make gmake just task rake ninja gradle gradlew mvn mvnw rm rmdir cp mv cat chmod chown kill pkill "
-    "killall "
-    "pytest";
+    "killall pytest";
 
 // A wrapper runs the command that follows its own words.
 struct Wrapper {

@@ -16,8 +16,7 @@ struct Flow {
 };
 
 // One program that a line runs. sdk/parsed.hpp describes each member.
-// Its paths start with "/", with "~" for the home folder, or with "~+" for the folder that the line starts
-// in.
+// Its paths start with "/", with "~" for the home folder, or with "~+" for the line's first folder.
 struct Command {
   std::string program;
   std::vector<std::string> arguments;
@@ -49,7 +48,7 @@ std::shared_ptr<const Line> parse(std::string_view line);
 // It gives a path of a Command in its usual form.
 std::string resolve(std::string_view path, const Start& start);
 
-// These give the keys that docs/plugin-abi.md lists.
+// These give the keys that docs/parsing.md lists.
 Value describe(const Line& line, const Start& start);
 Value describe(const Line& line, size_t position, const Start& start);
 

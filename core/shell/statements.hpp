@@ -1,8 +1,7 @@
 // Lays out the statements of a block in a row.
 //
 // The grammar nests them in ways that Bash does not. It reads `a && b >f | c` as `(a && b) >f | c`, and puts
-// all that follows `<<END` on its line inside the heredoc. In a row, each redirection is with its own command
-// again.
+// all that follows `<<END` on its line inside the heredoc. In a row, each command has its own redirections.
 #pragma once
 
 #include "shell/tree.hpp"
@@ -12,9 +11,9 @@ namespace canary::shell {
 enum class Joint : uint8_t { then, pipe, if_passed, if_failed, background };
 
 struct Statement {
-  std::optional<Node> node;        // A bare redirection has none.
-  std::vector<Node> redirections;  // These are its redirections.
-  Joint joint = Joint::then;       // This joins it to the next statement.
+  std::optional<Node> node;  // A bare redirection has none.
+  std::vector<Node> redirections;
+  Joint joint = Joint::then;  // This joins it to the next statement.
 
   // In a list such as `a && b || c`, these tell what comes after this statement's pipeline.
   bool list_goes_on = false;

@@ -51,6 +51,15 @@ size_t start_of_wrapped(const Wrapper& wrapper, const Arguments& arguments) {
   return 0;
 }
 
+// It does the same for `python -m`. A later -m belongs to the script or the module.
+size_t start_of_module(std::span<const Word> words, const Arguments& arguments) {
+  const size_t script = arguments.operands.empty() ? words.size() : arguments.operands.front().position;
+  for (size_t i = 1; i < script; ++i) {
+    if (words[i].text == "-m") return i + 1;
+  }
+  return 0;
+}
+
 std::string printed_by(const Simple& simple, const Arguments& arguments) {
   if (!simple.outputs.empty()) return "";
   if (arguments.program == "cat" && arguments.operands.empty()) return simple.input;
@@ -153,10 +162,11 @@ void Tracer::run_builtin(const Simple& simple, const Arguments& arguments) {
     }
   } else if (program == "cd" || program == "pushd") {
     const Word target = arguments.operands.empty() ? Word{"~"} : arguments.operands.front().word;
+    if (program == "pushd") scope.pushed_folder = scope.folder;
     const std::string previous = std::exchange(scope.previous_folder, scope.folder);
     scope.folder = target.text == "-" ? previous : path_of(target, scope.folder);
   } else if (program == "popd") {
-    scope.folder = std::exchange(scope.previous_folder, "");
+    scope.previous_folder = std::exchange(scope.folder, std::exchange(scope.pushed_folder, ""));
   } else if (program == "set") {
     for (size_t i = 1; i < simple.words.size(); ++i) {
       const std::string& word = simple.words[i].text;
@@ -173,7 +183,8 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
   const std::string& program = arguments.program;
   if (is_among(program, shells) || program == "su") return run_shell(simple, arguments, flow);
   if (program == "find") return run_find(simple, flow);
-  if (program == "eval" || program == "watch") {
+  const bool env_splits = program == "env" && words.size() > 1 && words[1].text == "-S";
+  if (program == "eval" || program == "watch" || env_splits) {
     if (!arguments.operands.empty())
       run_script(joined(words.subspan(arguments.operands.front().position)), flow);
     return;
@@ -187,9 +198,7 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
     start = start_of_wrapped(*wrapper, arguments);
     if (wrapper->launcher) launcher = wrapper->command;
   } else if (program.starts_with("python")) {
-    const size_t script = arguments.operands.empty() ? words.size() : arguments.operands.front().position + 1;
-    const Option* module = arguments.option("-m", script);
-    if (module != nullptr && words[module->position].text == "-m") start = module->position + 1;
+    start = start_of_module(words, arguments);
     // In `uv run python -m pytest`, it is uv that matters.
     if (launcher.empty()) launcher = "python -m";
   }

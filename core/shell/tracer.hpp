@@ -21,6 +21,7 @@ struct Simple {
 struct Scope {
   std::string folder = "~+";
   std::string previous_folder;
+  std::string pushed_folder;  // Only the top of the stack of `pushd` is kept.
   std::map<std::string, std::string, std::less<>> variables;
   std::string launcher;
   bool pipefail = false;

@@ -12,8 +12,7 @@ struct Reading {
   Allowance* allowance;
 };
 
-// The grammar's scanner reads some texts over and over. Handing them out in small pieces lets that be
-// counted.
+// The grammar's scanner reads some texts over and over. Small pieces let us count that.
 const char* read_piece(void* payload, uint32_t offset, TSPoint /*point*/, uint32_t* size) {
   const auto& [text, allowance] = *static_cast<Reading*>(payload);
   const bool has_more = offset < text.size() && allowance->bytes > 0;
@@ -50,8 +49,8 @@ std::vector<Node> Node::children() const {
 
 Tree::Tree(std::string_view script, Allowance& allowance) : script_(script) {
   if (allowance.steps <= 0 || std::cmp_greater(script.size(), allowance.bytes)) return;
-  // The scanner passes characters to isdigit(), which can crash beyond ASCII. To Bash they are all like
-  // letters.
+  // The scanner passes characters to isdigit(), which can crash beyond ASCII.
+  // To Bash, all such characters are like letters.
   Reading reading{std::string(script), &allowance};
   for (char& c : reading.text) {
     if (c == 0 || static_cast<unsigned char>(c) >= 0x80) c = 'x';

@@ -53,6 +53,28 @@ bool is_assignment(std::string_view word) {
          std::ranges::all_of(name, [](char c) { return text::is_word(c) || c == '_'; });
 }
 
+std::vector<std::string> expand_braces(const std::string& word) {
+  constexpr size_t most_bytes = 2048;
+  std::vector<std::string> words{word};
+  for (size_t i = 0; i < words.size();) {
+    const size_t close = words[i].find('}');
+    const size_t open = words[i].rfind('{', close);
+    if (close == std::string::npos || open == std::string::npos || words[i].find(',', open) > close) {
+      ++i;
+      continue;
+    }
+    const std::string whole = words[i];
+    auto place = words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
+    for (size_t start = open + 1, end = 0; start <= close; start = end + 1) {
+      if (words.size() * word.size() > most_bytes) return {word};
+      end = whole.find_first_of(",}", start);
+      const std::string choice = whole.substr(start, end - start);
+      place = words.insert(place, std::string(whole).replace(open, close + 1 - open, choice)) + 1;
+    }
+  }
+  return words;
+}
+
 bool mentions(std::string_view line, std::string_view names) {
   const std::string bare = without_quoting(line);
   // Removing a backslash can also join two words, as at the end of a comment. So both forms are searched.

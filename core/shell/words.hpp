@@ -26,6 +26,9 @@ std::string_view base_name(std::string_view path);
 // It tells whether a word has the form NAME=value.
 bool is_assignment(std::string_view word);
 
+// It turns "a.{b,c}" into "a.b" and "a.c". A word that would give too much stays as it is.
+std::vector<std::string> expand_braces(const std::string& word);
+
 // It tells whether one of the names stands in a line as a whole word, once quotes and backslashes are gone.
 // If none does, then the line can run such a program only by piecing its name together from expansions.
 bool mentions(std::string_view line, std::string_view names);

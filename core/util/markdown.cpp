@@ -12,8 +12,8 @@ namespace {
 // Every block repeats its headings, so a huge one would fill memory.
 constexpr size_t longest_heading = 200;
 
-// cmark would read front matter as a rule and a heading. Its lines are emptied, so that the others keep their
-// numbers.
+// cmark would read front matter as a rule and a heading.
+// Its lines are emptied, so that the others keep their numbers.
 std::string without_front_matter(std::string_view text) {
   const bool has_opening = text.starts_with("---\n") || text.starts_with("---\r\n");
   const size_t closing = has_opening ? text.find("\n---", 3) : std::string_view::npos;
@@ -100,10 +100,9 @@ class Reader {
     const bool starts_item = !lists_.empty() && !lists_.back().item;
     const size_t depth = lists_.size() - (starts_item ? 1 : 0);
 
+    const char* prose = starts_item ? "item" : "paragraph";
     Value& block =
-        blocks_.push(Value::table({{"kind", level > 0     ? "heading"
-                                            : starts_item ? "item"
-                                                          : "paragraph"},
+        blocks_.push(Value::table({{"kind", level > 0 ? "heading" : prose},
                                    {"line", cmark_node_get_start_line(node)},
                                    {"text", text_},
                                    {"parent", depth > 0 ? lists_[depth - 1].item : std::nullopt},

@@ -1,0 +1,32 @@
+// Any text can be read as a command line, and the answers about it agree with each other.
+#include "shell/shell.hpp"
+
+#include "fuzz.hpp"
+
+using namespace canary;
+
+namespace {
+
+// The first line of the input also serves as a pattern.
+void match_own_first_line(std::string_view line) {
+  try {
+    for (const size_t position : shell::find_commands(line, line.substr(0, line.find('\n'))))
+      require(position < shell::parse(line)->commands.size());
+  } catch (const std::runtime_error& refusal) {
+    require(text::contains(refusal.what(), "is not one command"));
+  }
+}
+
+}  // namespace
+
+void fuzz(std::string_view input) {
+  const shell::Start start{"/project", "/home"};
+  const Value described = shell::describe(*shell::parse(input), start);
+  require(parse_json(to_json(described)).has_value());
+  for (const std::string& path : shell::changed_paths(input, start))
+    require(path.starts_with('/') && described["changed"].has(path));
+  for (const size_t position : shell::find_commands(input, "git push --force"))
+    require(described["commands"].at(position)["program"].is("git"));
+  require(!shell::uses_network(input) || described["commands"].size() > 0);
+  match_own_first_line(input);
+}
