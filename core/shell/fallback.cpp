@@ -105,8 +105,9 @@ class Splitter {
     }
     if (skip("<<<")) {
       simple.input = read_next_word().text;
-    } else if (skip("<<-") || skip("<<")) {
-      simple.input = read_heredoc(read_next_word().text);
+    } else if (skip("<<")) {
+      const std::string_view indents = skip("-") ? "\t" : "";
+      simple.input = read_heredoc(read_next_word().text, indents);
     } else if (skip(">&") || skip("<&") || skip("<>") || skip("<")) {
       read_next_word();
     } else if (skip(">>") || skip(">|") || skip(">")) {
@@ -119,14 +120,16 @@ class Splitter {
 
   // The body starts on the next line, or after an earlier heredoc of this line.
   // One without an end hides nothing.
-  std::string_view read_heredoc(std::string_view delimiter) {
+  std::string_view read_heredoc(std::string_view delimiter, std::string_view indents) {
     if (++heredocs_ > most_heredocs) return "";
     const bool follows_another = after_heredocs_ > rest_.data();
     const size_t start =
         follows_another ? static_cast<size_t>(after_heredocs_ - rest_.data()) : rest_.find('\n') + 1;
     for (size_t at = start, end = 0; start > 0 && at < rest_.size(); at = end + 1) {
       end = std::min(rest_.find('\n', at), rest_.size());
-      if (text::trim(rest_.substr(at, end - at)) != delimiter) continue;
+      const size_t indented = std::min(rest_.find_first_not_of(indents, at), end);
+      const std::string_view line = rest_.substr(indented, end - indented);
+      if (!line.starts_with(delimiter) || text::trim(line) != delimiter) continue;
       after_heredocs_ = rest_.data() + std::min(end + 1, rest_.size());
       return rest_.substr(start, at - start);
     }

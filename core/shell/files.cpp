@@ -74,7 +74,7 @@ bool may_redirect_to_file(std::string_view line) {
 }  // namespace
 
 Changes changes_of(std::span<const Word> words, const Arguments& arguments) {
-  if (arguments.program == "find" && arguments.option("-delete") != nullptr) return {{}, {found_by(words)}};
+  if (arguments.program == "find" && arguments.option("-delete") != nullptr) return {{}, found_by(words)};
   if (arguments.program == "dd") {
     for (const Word& word : words) {
       if (word.text.starts_with("of=")) return {{{word.text.substr(3), word.known}}, {}};
@@ -86,13 +86,22 @@ Changes changes_of(std::span<const Word> words, const Arguments& arguments) {
   return {};
 }
 
-Word found_by(std::span<const Word> words) {
-  const Word folder = words.size() < 2 || words[1].text.starts_with('-') ? Word{"."} : words[1];
+std::vector<Word> found_by(std::span<const Word> words) {
+  std::vector<Word> found;
+  for (const Word& word : words.subspan(1)) {
+    if (is_among(word.text, "-H -L -P -E")) continue;
+    if (word.text.starts_with('-') || is_among(word.text, "( !")) break;
+    found.push_back(word);
+  }
+  if (found.empty()) found.push_back({"."});
+
   Word name{"*"};
   for (size_t i = 1; i + 1 < words.size(); ++i) {
     if (words[i].text == "-name" && !is_among(words[i - 1].text, "! -not")) name = words[i + 1];
   }
-  return {folder.text + "/" + name.text, folder.known && name.known};
+  if (name.text.size() > longest_path) return {};
+  for (Word& folder : found) folder = {folder.text + "/" + name.text, folder.known && name.known};
+  return found;
 }
 
 bool may_change_files(std::string_view line) {

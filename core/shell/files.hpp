@@ -13,8 +13,8 @@ struct Changes {
 
 Changes changes_of(std::span<const Word> words, const Arguments& arguments);
 
-// It gives a path that stands for what a `find` command finds, such as "src/*.o".
-Word found_by(std::span<const Word> words);
+// For each folder that a `find` command searches, it gives a path such as "src/*.o".
+std::vector<Word> found_by(std::span<const Word> words);
 
 // It is false only if the line's text has no redirection to a file, and names no program that changes files.
 bool may_change_files(std::string_view line);

@@ -29,15 +29,39 @@ std::string_view inside(std::string_view text, size_t opening) {
   return text.size() > opening ? text.substr(opening, text.size() - opening - 1) : "";
 }
 
-std::vector<std::string_view> between_backticks(std::string_view text) {
-  std::vector<std::string_view> parts;
-  size_t start = 0;  // It is 0 outside of backticks.
+// It gives the scripts of each `...` and $(...) in a text in which quotes mean nothing.
+std::vector<std::string_view> substitutions_in(std::string_view text) {
+  std::vector<std::string_view> scripts;
+  size_t start = 0;  // It is 0 outside of a substitution.
+  int parentheses = 0;
   for (size_t i = 0; i < text.size(); i += text[i] == '\\' ? 2 : 1) {
-    if (text[i] != '`') continue;
-    if (start > 0) parts.push_back(text.substr(start, i - start));
-    start = start > 0 ? 0 : i + 1;
+    if (start == 0) {
+      const bool opens = text.substr(i).starts_with("$(") && !text.substr(i).starts_with("$((");
+      if (opens) ++i;
+      if (opens || text[i] == '`') start = i + 1;
+      parentheses = opens ? 1 : 0;
+    } else if (parentheses > 0 && text[i] == '(') {
+      ++parentheses;
+    } else if (parentheses > 0 ? text[i] == ')' && --parentheses == 0 : text[i] == '`') {
+      scripts.push_back(text.substr(start, i - start));
+      start = 0;
+    }
   }
-  return parts;
+  // A parenthesis in quotes can leave one open.
+  if (start > 0) scripts.push_back(text.substr(start));
+  return scripts;
+}
+
+// The grammar leaves out the white space at the start of a heredoc.
+std::string_view whole_body(const Node& heredoc, const Node& body) {
+  const std::string_view text = heredoc.text().substr(0, body.end() - heredoc.start());
+  const size_t start = body.start() - heredoc.start();
+  const size_t line_end = text.find('\n', text.substr(0, start).find_last_not_of(" \t\r\n"));
+  return text.substr(line_end < start ? line_end + 1 : start);
+}
+
+Flow substituted(Flow outer) {
+  return {.piped = false, .background = outer.background, .status_hidden = true};
 }
 
 void append(Word& word, const Word& part) {
@@ -59,15 +83,19 @@ class Walker {
     std::string printed;
     bool reads_pipe = false;
     bool is_one_pipeline = true;
+    std::optional<Scope> before_background;
     const std::vector<Statement> row = statements_of(block);
     for (const Statement& statement : row) {
       const bool piped = statement.joint == Joint::pipe;
       const bool is_first = &statement == &row.front();
       std::optional<Scope> outer;
-      if (piped || reads_pipe || statement.list_in_background) outer = tracer_.scope;
+      if (piped || reads_pipe) outer = tracer_.scope;
+      if (statement.list_in_background && !before_background) before_background = tracer_.scope;
       if (!reads_pipe) printed.clear();
       printed = run_statement(statement, flow_of(statement, flow), is_first ? input : printed);
-      if (outer && (piped || reads_pipe || statement.joint == Joint::background)) tracer_.scope = *outer;
+      // Each part of a pipeline runs in a subshell, and so does a whole list in the background.
+      if (statement.joint == Joint::background) outer = std::exchange(before_background, std::nullopt);
+      if (outer) tracer_.scope = *outer;
       is_one_pipeline = is_one_pipeline && (is_first || reads_pipe);
       reads_pipe = piped;
     }
@@ -165,10 +193,13 @@ class Walker {
   // Without quotes, braces or a variable can give several words.
   void add_words(const Node& node, Simple& simple, Flow flow) {
     Word word = word_of(node, flow);
-    const bool is_bare = word.known && node.text().find_first_of("'\"\\") == std::string::npos;
-    if (is_bare && text::contains(node.text(), ",")) {
+    const std::string_view text = node.text();
+    const size_t bare_from = text.find_last_of("'\"\\") + 1;
+    const bool has_bare_braces =
+        text::contains(text.substr(bare_from), ",") && !text::contains(text.substr(0, bare_from), ",");
+    if (word.known && has_bare_braces) {
       for (std::string& one : expand_braces(word.text)) simple.words.push_back({std::move(one)});
-    } else if (is_bare && node.text().starts_with('$')) {
+    } else if (word.known && bare_from == 0 && text.starts_with('$')) {
       for (const std::string_view part : split_at_spaces(word.text))
         simple.words.push_back({std::string(part)});
     } else {
@@ -176,14 +207,11 @@ class Walker {
     }
   }
 
-  // The grammar finds the substitutions of a heredoc, except those between backticks.
-  void run_heredoc(const Node& body, bool is_quoted, Flow flow) {
-    if (is_quoted) return;
-    const Flow substituted{.piped = false, .background = flow.background, .status_hidden = true};
-    run_block(body, substituted);
+  // The grammar misses some substitutions in a heredoc, and takes two in backticks for one.
+  void run_substitutions(std::string_view text, Flow flow) {
     const Scope outer = tracer_.scope;
-    for (const std::string_view script : between_backticks(body.text())) {
-      tracer_.run_script(script, substituted);
+    for (const std::string_view script : substitutions_in(text)) {
+      tracer_.run_script(script, substituted(flow));
       tracer_.scope = outer;
     }
   }
@@ -198,8 +226,8 @@ class Walker {
         sign = type;
         has_target = sign.ends_with("&-");
       } else if (type == "heredoc_body") {
-        simple.input = child.text();
-        run_heredoc(child, is_quoted, flow);
+        simple.input = whole_body(redirection, child);
+        if (!is_quoted) run_substitutions(child.text(), flow);
       } else if (type == "&&" || type == "||" || type == "pipeline") {
         // statements_of() has taken the rest of the heredoc's line.
         sign = "|";
@@ -239,7 +267,10 @@ class Walker {
     }
     if (!node.named() || is_among(type, "word number variable_name regex")) return {unescaped(text, false)};
 
-    const Flow substituted{.piped = false, .background = flow.background, .status_hidden = true};
+    if (type == "command_substitution" && text.ends_with('`')) {
+      run_substitutions(text, flow);
+      return {std::string(text), false};
+    }
     if (type == "simple_expansion" || type == "expansion") {
       // Inside quotes, the grammar counts the space before an expansion as part of it.
       const size_t dollar = std::min(text.find('$'), text.size() - 1);
@@ -248,10 +279,10 @@ class Walker {
       if (value) return {std::string(text.substr(0, dollar)) + *value};
     }
     if (text == "$(pwd)" && !tracer_.scope.folder.empty()) {
-      run_subshell(node, substituted);
+      run_subshell(node, substituted(flow));
       return {tracer_.scope.folder};
     }
-    std::string printed = run_subshell(node, substituted);
+    std::string printed = run_subshell(node, substituted(flow));
     while (printed.ends_with('\n')) printed.pop_back();
     // What is printed may itself hold expansions.
     if (type == "command_substitution" && !printed.empty()) return {printed, !text::contains(printed, "$")};

@@ -27,6 +27,8 @@ Simple inner_command(const Simple& outer, std::span<const Word> words) {
   Simple inner{
       .words = {}, .assignments = outer.assignments, .outputs = {}, .input = outer.input, .source = {}};
   for (const Word& word : words) {
+    // As in `time { a; }` and `env - a`, these are not the program yet.
+    if (inner.words.empty() && is_among(word.text, "{ ! -")) continue;
     const bool assigns = inner.words.empty() && is_assignment(word.text);
     (assigns ? inner.assignments : inner.words).push_back(word);
   }
@@ -81,12 +83,13 @@ void Tracer::guess_script(std::string_view script, Flow flow) {
     if (simple.input.empty()) simple.input = printed;
     printed = run(simple, {flow.piped || separator == '|', flow.background || separator == '&', true});
     if (separator != '|') printed.clear();
-    return allowance.commands > 0;
+    return allowance.commands > 0 && allowance.input >= 0;
   });
 }
 
 std::string Tracer::run(const Simple& simple, Flow flow) {
-  if (--allowance.commands < 0 || depth > 2 * deepest) {
+  allowance.input -= std::ssize(simple.input);
+  if (--allowance.commands < 0 || allowance.input < 0 || depth > 2 * deepest) {
     line.guessed = true;
     return "";
   }
@@ -101,8 +104,10 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   command.flow = flow;
   command.folder = scope.folder;
   if (arguments.program == "git" && !arguments.operands.empty()) {
-    const Option* folder = arguments.option("-C", arguments.operands.front().position);
-    if (folder != nullptr) command.folder = path_of(folder->value, scope.folder);
+    for (const Option& option : arguments.options) {
+      if (option.name == "-C" && option.position < arguments.operands.front().position)
+        command.folder = path_of(option.value, command.folder);
+    }
   }
 
   const auto add_paths = [&](const std::vector<Word>& words, const std::string& folder, auto& paths) {
@@ -136,6 +141,8 @@ std::optional<std::string> Tracer::value_of(std::string_view variable) const {
 // It gives "" if the line does not tell where the path leads.
 std::string Tracer::path_of(const Word& word, const std::string& folder) const {
   if (!word.known || word.text.empty() || folder.size() + word.text.size() > longest_path) return "";
+  // This is the placeholder of `find` or `xargs`, as in `sh -c 'rm {}'`.
+  if (text::contains(word.text, "{}")) return "";
   if (word.text.starts_with('/')) return word.text;
   if (word.text.starts_with('~'))
     return is_among(word.text.substr(0, word.text.find('/')), "~ ~+") ? word.text : "";
@@ -143,7 +150,7 @@ std::string Tracer::path_of(const Word& word, const std::string& folder) const {
 }
 
 void Tracer::assign(const Word& assignment) {
-  const std::string name = assignment.text.substr(0, assignment.text.find('='));
+  const std::string name = assignment.text.substr(0, assignment.text.find_first_of("+[="));
   scope.variables.erase(name);
   if (assignment.known && is_assignment(assignment.text) && assignment.text.size() <= longest_value &&
       scope.variables.size() < most_variables) {
@@ -212,8 +219,7 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
   if (program == "xargs") {
     const Option* placeholder = arguments.option("-I", start);
     for (Word& word : inner.words) {
-      if (text::contains(word.text, placeholder != nullptr ? placeholder->value.text : "{}"))
-        word.known = false;
+      if (placeholder != nullptr && text::contains(word.text, placeholder->value.text)) word.known = false;
     }
     // It adds operands that the line does not tell, so the last one here is no target of a copy.
     if (placeholder == nullptr && is_among(name, "cp mv ln")) inner.words.push_back({"{}", false});
@@ -251,7 +257,7 @@ void Tracer::run_shell(const Simple& simple, const Arguments& arguments, Flow fl
 }
 
 void Tracer::run_find(const Simple& simple, Flow flow) {
-  const Word found = found_by(simple.words);
+  const std::vector<Word> found = found_by(simple.words);
   flow.status_hidden = true;
   std::optional<std::vector<Word>> action;
   for (const Word& word : simple.words) {
@@ -260,8 +266,8 @@ void Tracer::run_find(const Simple& simple, Flow flow) {
     } else if (word.text == ";" || word.text == "+") {
       run(inner_command({}, *action), flow);
       action.reset();
-    } else if (word.text == "{}" && found.text.size() <= longest_value) {
-      action->push_back(found);
+    } else if (word.text == "{}" && found.size() == 1 && found.front().text.size() <= longest_value) {
+      action->push_back(found.front());
     } else {
       action->push_back({word.text, word.known && !text::contains(word.text, "{}")});
     }

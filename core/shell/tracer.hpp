@@ -28,11 +28,12 @@ struct Scope {
   bool errexit = false;
 };
 
-// What one line may still cost. Beyond the first two the fallback takes over, and beyond the last it stops.
+// What one line may still cost. Beyond the first two the fallback takes over, and beyond the others it stops.
 struct Allowance {
   int64_t steps = 1'000;  // A step is 100 operations of the parser.
   int64_t bytes = 2'000'000;
   int64_t commands = 2'000;
+  int64_t input = 32'000'000;  // Each command of a pipeline may hold its own copy of a heredoc.
 };
 
 class Tracer {

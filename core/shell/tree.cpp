@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "shell/mend.hpp"
+
 extern "C" const TSLanguage* tree_sitter_bash();
 
 namespace canary::shell {
@@ -38,6 +40,7 @@ TSParser* parser() {
 
 std::vector<Node> Node::children() const {
   std::vector<Node> all;
+  if (ts_node_child_count(node_) == 0) return all;
   TSTreeCursor cursor = ts_tree_cursor_new(node_);
   for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
        more = ts_tree_cursor_goto_next_sibling(&cursor)) {
@@ -48,18 +51,23 @@ std::vector<Node> Node::children() const {
 }
 
 Tree::Tree(std::string_view script, Allowance& allowance) : script_(script) {
-  if (allowance.steps <= 0 || std::cmp_greater(script.size(), allowance.bytes)) return;
   // The scanner passes characters to isdigit(), which can crash beyond ASCII.
   // To Bash, all such characters are like letters.
   Reading reading{std::string(script), &allowance};
   for (char& c : reading.text) {
     if (c == 0 || static_cast<unsigned char>(c) >= 0x80) c = 'x';
   }
-  tree_.reset(ts_parser_parse_with_options(
-      parser(), nullptr, {&reading, read_piece, TSInputEncodingUTF8, nullptr}, {&allowance, should_stop}));
-  // A parser that was stopped would go on from there with the next script.
-  ts_parser_reset(parser());
-  if (allowance.bytes <= 0) tree_.reset();
+  // Each parse costs a step, because a short one ends before it is counted.
+  while (--allowance.steps > 0 && std::cmp_less(script.size(), allowance.bytes)) {
+    tree_.reset(ts_parser_parse_with_options(
+        parser(), nullptr, {&reading, read_piece, TSInputEncodingUTF8, nullptr}, {&allowance, should_stop}));
+    // A parser that was stopped would go on from there with the next script.
+    ts_parser_reset(parser());
+    const std::optional<Node> top = root();
+    if (!top || allowance.bytes <= 0) break;
+    if (!mend(*top, reading.text)) return;
+  }
+  tree_.reset();
 }
 
 std::optional<Node> Tree::root() const {

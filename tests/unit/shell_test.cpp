@@ -57,6 +57,28 @@ TEST_CASE("lists, pipes, groups and branches are taken apart") {
   CHECK(runs("").empty());
 }
 
+TEST_CASE("a command ends with its line") {
+  CHECK(runs("a | b | c\nd 1 >f\ne") == "a() b() c() d(1) e()");
+  CHECK(runs("a | b | c # x\n\nd 2>&1 | e") == "a() b() c() d() e()");
+  CHECK(runs("a | b | c >f\nd >g") == "a() b() c() d()");
+  CHECK(runs("while a; do\nb | c | d\ne >f\ndone") == "a() b() c() d() e()");
+  CHECK(runs("a\n\\b 1\n\n\\c") == "a() b(1) c()");
+  CHECK(runs("a\n\\\nb") == "a() b()");
+  CHECK(runs("a \\\n b '\n' \\\n >f") == "a(b,\n)");
+}
+
+TEST_CASE("a dash before a redirection is an argument") {
+  CHECK(runs("a - <<END\nx\nEND") == "a(-)");
+  CHECK(runs("a && b -F - 2>&1") == "a() b(-F,-)");
+}
+
+TEST_CASE("only its delimiter alone ends a heredoc") {
+  CHECK(runs("a <<END\n  END\nb\n\tEND\nc\nEND\nd") == "a() d()");
+  CHECK(runs("a <<-END\n  END\nb\n\tEND\nc") == "a() c()");
+  CHECK(runs("a <<END\n  END\nb )\nEND\nc") == "guessed a() c()");
+  CHECK(command_in("t <<'END' >f\n\n  x\nEND", "t")["input"].text() == "\n  x\n");
+}
+
 TEST_CASE("a substitution runs before the command that holds it") {
   CHECK(runs("a $(b 1) `c`") == "b(1) c() a($(b 1),`c`)");
   CHECK(runs("a \"x $(b \"$(c)\")\"") == "c() b($(c)) a(x $(b \"$(c)\"))");
@@ -65,6 +87,8 @@ TEST_CASE("a substitution runs before the command that holds it") {
   CHECK(runs("[ -n \"$(a)\" ] && [[ $(b) == 1 ]]") == "a() b()");
   CHECK(runs("cat <<END\n$(a)\nEND") == "a() cat()");
   CHECK(runs("cat <<END\nsee `a 1` here\nEND") == "a(1) cat()");
+  CHECK(runs("cat <<END\n  $(a $(b) `c`) $((1 + 2))\nEND") == "b() c() a($(b),`c`) cat()");
+  CHECK(runs("a `b` `c`").starts_with("b() c() a("));
 }
 
 TEST_CASE("quotes and backslashes are removed as the shell removes them") {
@@ -87,6 +111,7 @@ TEST_CASE("a variable that the line sets is filled in") {
   CHECK(runs("tool='npm ci'; $tool; a \"$tool\" ${tool}") == "npm(ci) a(npm ci,npm,ci)");
   CHECK(runs("(x=1); a $x; x=2 b $x") == "a($x) b($x)");
   CHECK(runs("x=1; read x; a $x") == "read(x) a($x)");
+  CHECK(runs("x=1; x+=2; a $x") == "a($x)");
 }
 
 TEST_CASE("a wrapper is seen through") {
@@ -94,6 +119,7 @@ TEST_CASE("a wrapper is seen through") {
                            "sudo -E -u root -- npm ci",
                            "env -i -u A B=1 npm ci",
                            "env -S 'npm ci'",
+"env - npm ci",
                            "timeout -s KILL 5m npm ci",
                            "nohup nice -n 5 time npm ci",
                            "command npm ci",
@@ -119,6 +145,7 @@ TEST_CASE("a wrapper is seen through") {
   CHECK(runs("cat <<END | bash\nnpm ci\nEND") == "cat() npm(ci)");
   CHECK(runs("echo 'npm ci' | sh") == "echo(npm ci) npm(ci)");
   CHECK(fits("sudo npm ci", "sudo"));
+  CHECK(fits("time { npm ci; }", "npm ci"));
 }
 
 TEST_CASE("a launcher is named in the command that it starts") {
@@ -233,6 +260,8 @@ TEST_CASE("common programs write and remove files") {
   CHECK(changes("mv a b; git mv c d") == "/p/b /p/a /p/d /p/c");
   CHECK(changes("rm -rf a/ *.o; git rm b; dd if=c of=d; curl -so e x") == "/p/a /p/*.o /p/b /p/d /p/e");
   CHECK(changes("find a -name '*.o' -delete; find b -exec rm {} +") == "/p/a/*.o /p/b/*");
+  CHECK(changes("find -L a b -name c -delete") == "/p/a/c /p/b/c");
+  CHECK(changes("d=a; rm \"$d\"/{b,c}") == "/p/a/b /p/a/c");
   CHECK(changes("rm a/{b,c}.txt '{d,e}'; mv f{,.old}") == "/p/a/b.txt /p/a/c.txt /p/{d,e} /p/f.old /p/f");
   CHECK(changes("sed s/a/b/ f; cat f; git rm --cached f; echo rm f; curl -o - x").empty());
 
@@ -246,6 +275,7 @@ TEST_CASE("paths follow cd") {
   CHECK(changes("(cd a; rm f); sh -c 'cd b; rm g'; cd c | rm h") == "/p/a/f /p/b/g /p/h");
   CHECK(changes("pushd a; rm f; popd; rm g") == "/p/a/f /p/g");
   CHECK(changes("pushd a; cd b; popd; rm f") == "/p/f");
+  CHECK(changes("cd a && rm f & rm g; git -C b -C c rm h") == "/p/a/f /p/g /p/b/c/h");
   CHECK(changes("cd; rm f ~/g $HOME/h \"$PWD/i\"") == "/home/u/f /home/u/g /home/u/h /home/u/i");
   CHECK(changes("d=a; rm $d/f; git -C b rm g >h") == "/p/a/f /p/h /p/b/g");
   CHECK(shell::changed_paths("cd a; rm ./f", {}) == std::vector<std::string>{"a/f"});
@@ -253,6 +283,7 @@ TEST_CASE("paths follow cd") {
 
 TEST_CASE("a path that the line does not tell is left out") {
   CHECK(changes("rm $f \"$(a)\" ~other/g; a | xargs rm; a | xargs -I % rm %").empty());
+  CHECK(changes("find . -exec sh -c 'rm {}' ';'; a | xargs -i rm {}").empty());
   CHECK(changes("cd $d; rm f /g") == "/g");
 }
 
@@ -274,7 +305,9 @@ TEST_CASE("what the grammar cannot parse is split as text") {
 TEST_CASE("a huge or deep line is cut short, and says so") {
   for (const std::string& line :
        {repeated("(", 50'000), repeated("$(a ", 5000) + repeated(")", 5000), repeated("sudo ", 5000) + "a",
-        repeated("eval ", 5000), repeated("a; ", 50'000), repeated("a <<b ", 5000)}) {
+        repeated("eval ", 5000), repeated("a; ", 50'000), repeated("a <<b ", 5000),
+ "cat <<END" + repeated(" | cat", 500) + "\n" + repeated("x", 100'000) + "\nEND",
+repeated("cat <<a\n$(", 5000) + repeated(")\na\n", 5000)}) {
     CAPTURE(line.substr(0, 20));
     const auto parsed = shell::parse(line);
     CHECK(parsed->guessed);
