@@ -60,7 +60,8 @@ struct Exec : typed::Detector {
 
     const Ref question =
         table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
-    if (event.action() == "command" && event.kind() != Kind::tool_result) question.set("commands", commands());
+    if (event.action() == "command" && event.kind() != Kind::tool_result)
+      question.set("commands", commands());
     const std::string input = std::string(to_json(question)) + "\n";
     const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
     if (!output.empty()) use_answer(parse_answer(output));

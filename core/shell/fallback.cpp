@@ -19,17 +19,17 @@ class Splitter {
 
   // It reads up to the next separator, and gives that.
   char read_command(Simple& simple) {
-    const char* start = nullptr;
+    std::string_view start;
     while (!rest_.empty()) {
       if (skip(" ") || skip("\t") || skip("\r") || skip("\\\n")) continue;
       if (rest_.starts_with('#')) {
         rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
       } else if (!read_redirection(simple)) {
         if (text::contains(ends_of_words, rest_.substr(0, 1))) return read_separator();
-        if (simple.words.empty()) start = rest_.data();
+        if (simple.words.empty()) start = rest_;
         const size_t before = simple.words.size();
         add_word(simple, read_word());
-        if (simple.words.size() > before) source = {start, rest_.data()};
+        if (simple.words.size() > before) source = start.substr(0, start.size() - rest_.size());
       }
     }
     return ';';
@@ -143,14 +143,14 @@ class Splitter {
 
 }  // namespace
 
-void split_script(std::string_view script, const std::function<bool(Simple, char)>& take) {
+void split_script(std::string_view script, const std::function<bool(Simple&, char)>& take) {
   Splitter splitter(script);
   while (!splitter.done()) {
     Simple simple;
     const char separator = splitter.read_command(simple);
     if (!simple.words.empty()) simple.source = splitter.source;
     const bool is_empty = simple.words.empty() && simple.assignments.empty() && simple.outputs.empty();
-    if (!is_empty && !take(std::move(simple), separator)) return;
+    if (!is_empty && !take(simple, separator)) return;
   }
 }
 

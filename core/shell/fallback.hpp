@@ -9,6 +9,6 @@ namespace canary::shell {
 
 // `take` gets each command and what ends it: '|' for a pipe, '&' for the background, and otherwise ';'.
 // The split stops when `take` returns false.
-void split_script(std::string_view script, const std::function<bool(Simple, char)>& take);
+void split_script(std::string_view script, const std::function<bool(Simple&, char)>& take);
 
 }  // namespace canary::shell

@@ -7,6 +7,9 @@
 namespace canary::shell {
 namespace {
 
+// A long name that is joined to each of many words would fill memory.
+constexpr size_t most_bytes = 1'000'000;
+
 // Whether `cp a b` makes the file b or b/a depends on the disk.
 // So b counts as a folder only if the command shows that it is one.
 std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& target, bool is_folder) {
@@ -25,7 +28,7 @@ std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& tar
 Changes copied(std::vector<Word> files, const Arguments& arguments, bool moves) {
   const Option* folder = arguments.option("--target-directory");
   if (folder != nullptr) files.push_back(folder->value);
-  if (files.size() < 2 || files.back().text.size() > longest_path) return {};
+  if (files.size() < 2 || files.size() * files.back().text.size() > most_bytes) return {};
   const Word target = files.back();
   files.pop_back();
   return {copy_targets(files, target, folder != nullptr), moves ? files : std::vector<Word>()};
@@ -99,7 +102,7 @@ std::vector<Word> found_by(std::span<const Word> words) {
   for (size_t i = 1; i + 1 < words.size(); ++i) {
     if (words[i].text == "-name" && !is_among(words[i - 1].text, "! -not")) name = words[i + 1];
   }
-  if (name.text.size() > longest_path) return {};
+  if (found.size() * name.text.size() > most_bytes) return {};
   for (Word& folder : found) folder = {folder.text + "/" + name.text, folder.known && name.known};
   return found;
 }

@@ -40,7 +40,8 @@ class Mender {
     if (parts.back().type() != "heredoc_end") return;
     const size_t delimiter = parts.back().start();
     const size_t line = copy_.rfind('\n', delimiter) + 1;
-    const bool allows_tabs = std::ranges::any_of(parts, [](const Node& part) { return part.type() == "<<-"; });
+    const bool allows_tabs =
+        std::ranges::any_of(parts, [](const Node& part) { return part.type() == "<<-"; });
     if (copy_.find_first_not_of(allows_tabs ? "\t" : "", line) < delimiter) respell(line, '.');
   }
 

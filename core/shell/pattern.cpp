@@ -52,8 +52,8 @@ std::string spellings_of(const std::string& program, const std::string& subcomma
 
 Pattern::Pattern(std::string_view text) {
   std::vector<Simple> commands;
-  split_script(text, [&](Simple simple, char /*separator*/) {
-    commands.push_back(std::move(simple));
+  split_script(text, [&](const Simple& simple, char /*separator*/) {
+    commands.push_back(simple);
     return true;
   });
   if (commands.size() != 1 || !commands.front().outputs.empty()) {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t most_variables = 64;
 constexpr size_t longest_value = 512;
+// No system has a longer path, so a longer word is not taken for one.
+constexpr size_t longest_path = 4096;
 // A wrapper repeats the words of what it wraps, so a long chain of them would fill memory.
 constexpr int cost_of_wrapper = 3;
 
@@ -79,17 +81,17 @@ void Tracer::guess_script(std::string_view script, Flow flow) {
   line.guessed = true;
   flow.status_hidden = true;
   std::string printed;
-  split_script(script, [&](Simple simple, char separator) {
+  split_script(script, [&](Simple& simple, char separator) {
     if (simple.input.empty()) simple.input = printed;
     printed = run(simple, {flow.piped || separator == '|', flow.background || separator == '&', true});
     if (separator != '|') printed.clear();
-    return allowance.commands > 0 && allowance.input >= 0;
+    return allowance.commands > 0 && allowance.copies >= 0;
   });
 }
 
 std::string Tracer::run(const Simple& simple, Flow flow) {
-  allowance.input -= std::ssize(simple.input);
-  if (--allowance.commands < 0 || allowance.input < 0 || depth > 2 * deepest) {
+  allowance.copies -= std::ssize(simple.input);
+  if (--allowance.commands < 0 || allowance.copies < 0 || depth > 2 * deepest) {
     line.guessed = true;
     return "";
   }
@@ -113,6 +115,11 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   const auto add_paths = [&](const std::vector<Word>& words, const std::string& folder, auto& paths) {
     for (const Word& word : words) {
       std::string path = path_of(word, folder);
+      allowance.copies -= std::ssize(path);
+      if (allowance.copies < 0) {
+        line.guessed = true;
+        return;
+      }
       if (!path.empty() && !path.starts_with("/dev/")) paths.push_back(std::move(path));
     }
   };

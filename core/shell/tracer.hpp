@@ -33,7 +33,7 @@ struct Allowance {
   int64_t steps = 1'000;  // A step is 100 operations of the parser.
   int64_t bytes = 2'000'000;
   int64_t commands = 2'000;
-  int64_t input = 32'000'000;  // Each command of a pipeline may hold its own copy of a heredoc.
+  int64_t copies = 8'000'000;  // These bytes are for the heredocs and paths that the commands hold.
 };
 
 class Tracer {

@@ -7,9 +7,6 @@
 
 namespace canary::shell {
 
-// No system has a longer path, so a longer word is not taken for one.
-constexpr size_t longest_path = 4096;
-
 struct Word {
   std::string text;   // It has no quotes. An expansion whose value is unknown stays as it was written.
   bool known = true;  // It is false if there is such an expansion.

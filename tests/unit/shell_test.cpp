@@ -119,7 +119,7 @@ TEST_CASE("a wrapper is seen through") {
                            "sudo -E -u root -- npm ci",
                            "env -i -u A B=1 npm ci",
                            "env -S 'npm ci'",
-"env - npm ci",
+                           "env - npm ci",
                            "timeout -s KILL 5m npm ci",
                            "nohup nice -n 5 time npm ci",
                            "command npm ci",
@@ -225,8 +225,8 @@ TEST_CASE("a pattern that is not one command is refused") {
 
 TEST_CASE("a command tells whether its failure would show") {
   const auto hidden = [](const char* line) { return command_in(line, "t")["status_hidden"].flag(); };
-  for (const char* line : {"t", "a; t", "a && t && b", "a | t", "(t)", "set -e; t; a", "sh -c t",
-                           "set -o pipefail; t | tail"}) {
+  for (const char* line :
+       {"t", "a; t", "a && t && b", "a | t", "(t)", "set -e; t; a", "sh -c t", "set -o pipefail; t | tail"}) {
     CAPTURE(line);
     CHECK_FALSE(hidden(line));
   }
@@ -306,13 +306,15 @@ TEST_CASE("a huge or deep line is cut short, and says so") {
   for (const std::string& line :
        {repeated("(", 50'000), repeated("$(a ", 5000) + repeated(")", 5000), repeated("sudo ", 5000) + "a",
         repeated("eval ", 5000), repeated("a; ", 50'000), repeated("a <<b ", 5000),
- "cat <<END" + repeated(" | cat", 500) + "\n" + repeated("x", 100'000) + "\nEND",
-repeated("cat <<a\n$(", 5000) + repeated(")\na\n", 5000)}) {
+        "cat <<END" + repeated(" | cat", 500) + "\n" + repeated("x", 100'000) + "\nEND",
+        repeated("cat <<a\n$(", 5000) + repeated(")\na\n", 5000)}) {
     CAPTURE(line.substr(0, 20));
     const auto parsed = shell::parse(line);
     CHECK(parsed->guessed);
     CHECK(parsed->commands.size() <= 2000);
   }
   CHECK(fits("cat >f <<'END'\n" + repeated("some words\n", 20'000) + "END\nnpm ci", "npm"));
+  CHECK(changes("cp " + repeated("a ", 1000) + repeated("b", 4000)).empty());
+  CHECK(shell::parse("cd " + repeated("a", 4000) + "; rm " + repeated("b ", 3000))->guessed);
   CHECK(shell::parse("a " + repeated("{b,c}", 100))->commands.at(0).arguments.size() == 1);
 }
