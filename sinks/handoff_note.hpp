@@ -84,22 +84,23 @@ inline std::vector<Section> sections(typed::Session session, const Occasion& occ
                                 ? ""
                                 : " (commands run after it: " + std::to_string(story.commands_since()) + ")";
   const bool has_new_evidence = !text::contains(occasion.triage, occasion.suspicion);
-  return {{"What the user said, oldest first", 16,
-           [](size_t room) { return std::string(typed::quote_prompts(room)); }},
-          {"What the user said in the session before that one", 4, clipped(occasion.earlier_prompts, 3000)},
-          {"Pinned by the user", 6, listed(pins_if_any()), "text", true},
-          {"The user's rules", 4, listed(session.standing_rules()), "text", true},
-          {"The latest compaction's summary, which later work may outdate", 6, clipped(story.summary()), models},
-          {"The latest plan", 4, clipped(story.plan()), models},
-          {"Open todos", 3, listed(story.todos()), models, true},
-          {"The git branch", 1, clipped(story.branch(), 200), models},
-          {"Files changed, latest first", 2, listed(story.changed_files(), 1500), models},
-          {"The last failing command" + since, 2, failure(story), models},
-          {"The model's last reply", 3,
-           clipped(occasion.last_reply.empty() ? story.last_reply() : occasion.last_reply, 2500), models},
-          {"The alarm", 3, clipped(occasion.triage, 1500), models},
-          {"Why an injection was suspected", 2, clipped(has_new_evidence ? occasion.suspicion : "", 800),
-           models}};
+  return {
+      {"What the user said, oldest first", 16,
+       [](size_t room) { return std::string(typed::quote_prompts(room)); }},
+      {"What the user said in the session before that one", 4, clipped(occasion.earlier_prompts, 3000)},
+      {"Pinned by the user", 6, listed(pins_if_any()), "text", true},
+      {"The user's rules", 4, listed(session.standing_rules()), "text", true},
+      {"The latest compaction's summary, which later work may outdate", 6, clipped(story.summary()), models},
+      {"The latest plan", 4, clipped(story.plan()), models},
+      {"Open todos", 3, listed(story.todos()), models, true},
+      {"The git branch", 1, clipped(story.branch(), 200), models},
+      {"Files changed, latest first", 2, listed(story.changed_files(), 1500), models},
+      {"The last failing command" + since, 2, failure(story), models},
+      {"The model's last reply", 3,
+       clipped(occasion.last_reply.empty() ? story.last_reply() : occasion.last_reply, 2500), models},
+      {"The alarm", 3, clipped(occasion.triage, 1500), models},
+      {"Why an injection was suspected", 2, clipped(has_new_evidence ? occasion.suspicion : "", 800),
+       models}};
 }
 
 inline std::string opening(const Occasion& occasion) {

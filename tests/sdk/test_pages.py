@@ -18,6 +18,8 @@ HEADINGS = {
     "values": "Values", "services": "Services", "text": "Text", "typed": "typed::name_of",
     "story": "Carrying work over", "fit": "Text", "Need": "Text",
 }
+# These have their sections in parsing.md.
+PARSING = {"typed::Command": "Command", "typed::Block": "Block", "typed::Location": "Location", "parsed": "Calls"}
 
 
 def declarations(header):
@@ -57,9 +59,9 @@ def test_each_public_call_is_in_its_section_of_the_sdk_page():
     missing = []
     for owner, name, _ in public_names():
         is_constructor_or_operator = name == owner.split("::")[-1] or name == "T" or name.startswith("operator")
-        if not is_constructor_or_operator and not re.search(
-            rf"`[^`\n]*\b{name}\b[^`\n]*`", section("sdk.md", HEADINGS.get(owner, owner))
-        ):
+        page, headings = ("parsing.md", PARSING) if owner in PARSING else ("sdk.md", HEADINGS)
+        text = section(page, headings.get(owner, owner))
+        if not is_constructor_or_operator and not re.search(rf"`[^`\n]*\b{name}\b[^`\n]*`", text):
             missing.append(f"{owner}: {name}")
     assert missing == []
 
@@ -136,7 +138,7 @@ def test_the_example_of_tests(home):
     assert "2 passed, 0 failed" in home.succeed("test")
 
 
-@pytest.mark.parametrize("page", [GUIDE, "writing-plugins.md", "plugin-abi.md", "sdk.md"])
+@pytest.mark.parametrize("page", [GUIDE, "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
 def test_each_link_leads_somewhere(page):
     links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", (DOCS / page).read_text())
     assert links
