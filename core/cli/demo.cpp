@@ -81,8 +81,9 @@ class Stage {
     const std::string said = parse_json(exit.output).value_or(Value())["systemMessage"].text();
     if (said.empty()) return;
     ++alarms_;
-    print("  " + text::replace(text::replace(text::replace(said, folder_, "~/.claude"), "\n", "\n          "),
-                               "canary: ", "canary  "));
+    std::string shown = text::replace("\n" + text::replace(said, folder_, "~/.claude"), "\n", "\n          ");
+    shown = text::replace(shown, "\n          canary: ", "\n  canary  ");
+    print(shown.substr(1));
   }
 
   std::string folder_ = os::make_scratch_folder();

@@ -140,7 +140,7 @@ def test_the_example_of_tests(home):
 
 @pytest.mark.parametrize("page", [GUIDE, "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
 def test_each_link_leads_somewhere(page):
-    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", (DOCS / page).read_text())
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", (DOCS / page).read_text())
     assert links
     for file, anchor in links:
         target = (DOCS / page).parent / file if file else DOCS / page

@@ -9,7 +9,7 @@ FLAGS = set(
     "replay network mid_turn error refused empty tool_call api_error interrupted sent_back partial "
     "window_guessed read_only can_refuse can_instruct".split()
 )
-NUMBERS = set("time tokens previous print window compact_at started now reset_at".split())
+NUMBERS = set("time tokens previous print window compact_at started now reset_at process".split())
 LISTS = set("input changed_files todos standing_rules".split())
 
 
@@ -97,7 +97,7 @@ def test_each_key_of_a_finding_has_a_function_that_reads_it(home):
         CANARY_PLUGIN(Shower)""")
     finding = {
         "code": "c", "severity": "critical", "message": "m", "fields": {"n": 1}, "audience": "model",
-        "action": "deny", "repeat": True, "priority": 7, "brief": "b", "topic": "t",
+        "action": "deny", "repeat": True, "priority": 7, "brief": "b", "topic": "t", "details": "d",
     }
     home.configure(
         "extends = 'none'\npipelines.a = {detectors = ['script'], sinks = ['shower']}\n[detectors.script]\n"
