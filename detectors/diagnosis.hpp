@@ -131,7 +131,12 @@ inline Diagnosis diagnose(View turn, Earlier earlier, typed::Event reply, typed:
 
 // Returns what an alarm has no room for: any further evidence, and how to tell the two other causes.
 inline std::string triage(const Diagnosis& found) {
-  std::string lines = found.evidence == found.main_reason ? "" : found.evidence;
+  std::string lines;
+  for (std::string_view rest = found.evidence; !rest.empty();) {
+    const std::string_view reason = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(reason.size() + 1, rest.size()));
+    if (!text::contains(found.main_reason, reason)) lines.append(lines.empty() ? "" : "\n").append(reason);
+  }
   for (const std::string other : {"truncation", "injection", "drift"}) {
     if (other != found.cause) lines += (lines.empty() ? "" : "\n") + phrase("else_" + other);
   }

@@ -65,10 +65,12 @@ struct SecretToken : typed::Detector {
   // These count the misses that looked like drift, since the last compaction and since the last good reply.
   State<int64_t> drifts{"drifts"};
   State<int64_t> drifts_in_a_row{"drifts_in_a_row"};
+  // This is a fingerprint of the evidence, if the latest miss looked like an injection.
+  State<int64_t> last_suspect{"last_suspect"};
   // This is true after a miss. Only a good reply then makes the session healthy again.
   State<bool> doubted{"doubted"};
-  // The state also has `given` and `earlier`, which mark the last two tokens that the model was given,
-  // `turn` with the notes for a diagnosis, and the `cause` of the latest miss.
+  // The state also has `given` and `earlier`, which mark the last two tokens that the model was given, and
+  // `turn` with the notes for a diagnosis.
 
   void prepare() const {
     const std::string home(session.home());
@@ -170,9 +172,10 @@ struct SecretToken : typed::Detector {
       drifts = drifts + 1;
       drifts_in_a_row = drifts_in_a_row + 1;
     }
-    // A run of misses is news again when it starts to look like an injection.
-    const bool is_news = misses == 1 || (found.cause == "injection" && state["cause"] != "injection");
-    state.set("cause", found.cause);
+    // A run of misses is news again whenever other outside content looks like its cause.
+    const int64_t suspect = found.cause == "injection" ? text::fingerprint(found.main_reason) : 0;
+    const bool is_news = misses == 1 || (suspect != 0 && suspect != last_suspect);
+    last_suspect = suspect;
 
     const std::string headline =
         phrase(is_drift_test ? "token_test" : "token_missing") + " " + phrase("likely_" + found.cause);

@@ -37,7 +37,8 @@ struct Handoff : typed::Sink {
     if (finding.fields()["cause"] == "injection") suspicion = finding.fields()["evidence"].as<std::string>();
     broken_by = std::string(finding.detector());
     triage = std::string(text::trim(std::string(finding.message()).append("\n").append(finding.details())));
-    const std::string trouble = save(finding.code(), true);
+    const bool was_requested = shelf.is_on_offer(own_record()) && own_record()["reason"] == "request";
+    const std::string trouble = save(was_requested ? "request" : finding.code(), true);
     if (!finding.repeat()) add_remark(trouble.empty() ? phrase("handoff_kept") : trouble);
   }
 
@@ -52,6 +53,7 @@ struct Handoff : typed::Sink {
       received = "";
     }
     update_own();
+    if (event.kind() == Kind::health) note_recovery();
   }
 
   // Returns what went wrong, or "".
@@ -104,18 +106,18 @@ struct Handoff : typed::Sink {
     return saved || !std::string(broken_by).empty() ? shelf.record(session.id()) : View();
   }
 
-  // Keeps this session's handoff current, and withdraws it if the session recovers.
-  void update_own() {
-    const View record = own_record();
-    if (!record["offered"].flag()) return;
-    // The final reply may have reached the transcript after the copy was made.
+  // The final reply may have reached the transcript after the copy was made.
+  void update_own() const {
+    if (!own_record()["offered"].flag()) return;
     copy(session.id(), session.transcript());
     if (event.kind() == Kind::session_start) shelf.amend(session.id(), "process", session.process());
+  }
 
-    const bool recovered = event.kind() == Kind::health && event.health() == Health::ok &&
-                           event.detector() == std::string(broken_by);
+  // A session that has recovered needs no handoff, unless it met an injection or the user asked for one.
+  void note_recovery() {
+    const bool recovered = event.health() == Health::ok && event.detector() == std::string(broken_by);
     if (!recovered || !std::string(suspicion).empty()) return;
-    if (record["reason"] != "request") shelf.amend(session.id(), "offered", false);
+    if (own_record()["reason"] != "request") shelf.amend(session.id(), "offered", false);
     broken_by = "";
     triage = "";
   }
@@ -125,7 +127,8 @@ struct Handoff : typed::Sink {
     const bool cleared = event.reason() == "clear";
     if (shelf.is_on_offer(record)) {
       save(record["reason"].text(), true);
-    } else if (cleared && (event.level() == "orange" || event.level() == "red")) {
+    } else if (cleared && (event.level() == "orange" || event.level() == "red" || !record.null())) {
+      // A user who was once told that their work is saved may count on that, too.
       save("clear", false);
     } else {
       return;

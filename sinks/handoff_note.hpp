@@ -70,6 +70,12 @@ inline auto failure(typed::Story story) {
   };
 }
 
+// The token at the end of a reply has been replaced by a mark, which tells a reader nothing.
+inline std::string_view without_token(std::string_view reply) {
+  constexpr std::string_view mark = "[secret]";
+  return text::trim(reply.substr(0, reply.size() - (reply.ends_with(mark) ? mark.size() : 0)));
+}
+
 // A damaged file of pins is reported when a session starts, and must not cost the whole handoff.
 inline View pins_if_any() try { return typed::pins(); } catch (const std::runtime_error&) {
   return {};
@@ -83,7 +89,7 @@ inline std::vector<Section> sections(typed::Session session, const Occasion& occ
   const std::string since = story.commands_since() == 0
                                 ? ""
                                 : " (commands run after it: " + std::to_string(story.commands_since()) + ")";
-  const bool has_new_evidence = !text::contains(occasion.triage, occasion.suspicion);
+  const std::string_view reply = occasion.last_reply.empty() ? story.last_reply() : occasion.last_reply;
   return {
       {"What the user said, oldest first", 16,
        [](size_t room) { return std::string(typed::quote_prompts(room)); }},
@@ -96,11 +102,9 @@ inline std::vector<Section> sections(typed::Session session, const Occasion& occ
       {"The git branch", 1, clipped(story.branch(), 200), models},
       {"Files changed, latest first", 2, listed(story.changed_files(), 1500), models},
       {"The last failing command" + since, 2, failure(story), models},
-      {"The model's last reply", 3,
-       clipped(occasion.last_reply.empty() ? story.last_reply() : occasion.last_reply, 2500), models},
-      {"The alarm", 3, clipped(occasion.triage, 1500), models},
-      {"Why an injection was suspected", 2, clipped(has_new_evidence ? occasion.suspicion : "", 800),
-       models}};
+      {"The model's last reply", 3, clipped(without_token(reply), 2500), models},
+      {"The latest alarm", 3, clipped(occasion.triage, 1500), models},
+      {"Why an injection was suspected", 2, clipped(occasion.suspicion, 1200), models}};
 }
 
 inline std::string opening(const Occasion& occasion) {

@@ -22,16 +22,26 @@ struct SystemMessage : StyledSink {
     const bool is_users_prompt = event.kind() == Kind::before_prompt && event.origin() == "person";
     if (is_users_prompt && finding.action() == Action::block) return;
 
-    // The state counts how often each detector has said the same in a row.
-    const int64_t times =
-        finding.repeat() ? std::max<int64_t>(state[finding.detector()].integer(), 1) + 1 : 1;
-    state.set(finding.detector(), times);
+    // The state keeps, for each detector, the evidence of its latest alarm and how often that has come.
+    const Ref latest = state.field(finding.detector());
+    const int64_t evidence = evidence_of(finding);
+    const bool is_repeat = finding.repeat() || (evidence != 0 && evidence == latest["evidence"].integer());
+    const int64_t times = is_repeat ? std::max<int64_t>(latest["times"].integer(), 1) + 1 : 1;
+    latest.assign(table({{"evidence", evidence}, {"times", times}}));
 
     std::string message(finding.message());
-    if (length == "short" && finding.repeat()) message = in_one_line(finding, times);
+    if (length == "short" && is_repeat) message = in_one_line(finding, times);
     if (length == "full" && !finding.details().empty())
       message += "\n  " + text::replace(finding.details(), "\n", "\n  ");
     tell_user((style == "ascii" ? "canary:\n" : "canary: ") + styled(finding, message));
+  }
+
+  // Returns a fingerprint of an alarm's topic and further lines, or 0 if it lacks either. A detector that
+  // counts for itself also says for itself what is a repeat.
+  static int64_t evidence_of(typed::Finding finding) {
+    const std::string_view further_lines = finding.message().substr(first_line(finding.message()).size());
+    if (finding.topic().empty() || further_lines.empty() || !finding.fields()["count"].null()) return 0;
+    return text::fingerprint(std::string(finding.topic()).append(further_lines));
   }
 
   // A detector's own count is the better one, and its message may give it already.

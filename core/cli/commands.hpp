@@ -28,7 +28,7 @@ int daemon(const std::string& action);
 int status(bool json, const std::string& session_id);
 int handoff(const std::string& action, const std::string& session_id, const std::string& receiver);
 int mute(const MuteOptions& options);
-int unmute(const std::string& session_id);
+int unmute(const MuteOptions& options);
 int reset(const std::string& session_id);
 int pin(const std::vector<std::string>& words, bool for_project);
 int rotate_token();

@@ -120,9 +120,9 @@ class CommandLine {
         "--for", [this](const std::string& time) { mute_.time = time; },
         "End the silence after this time, such as 30m or 2h");
     muter->add_option("--session", mute_.session_id, which);
-    add("unmute", "Let a session's alarms speak again", [this] {
-      return unmute(session_);
-    })->add_option("--session", session_, which);
+    auto* unmuter = add("unmute", "Let a session's alarms speak again", [this] { return unmute(mute_); });
+    unmuter->add_option("detector", mute_.detectors, "End only the mutes of these detectors");
+    unmuter->add_option("--session", mute_.session_id, which);
 
     auto* saver = add("handoff", "Manage the notes that carry a session's work over to a fresh session",
                       [this] { return handoff(action_, word_, session_); });

@@ -33,19 +33,25 @@ Value detectors_in(const std::string& project) {
   return names;
 }
 
+// `canary status` shows an alarm's code, so that stands for its detector.
+std::string detector_named(const std::string& name, const SessionState& state) {
+  const Value known = detectors_in(state.project);
+  if (known.has(name)) return name;
+  for (const auto& [_, finding] : state.overview.findings) {
+    if (finding["code"].is(name) && known.has(finding["detector"].text())) return finding["detector"].text();
+  }
+  throw std::runtime_error(text::format("there is no detector \"{}\"; {}", name, suggest(name, known)));
+}
+
 }  // namespace
 
 int mute(const MuteOptions& options) {
   const int64_t end = options.time ? os::now() + read_duration(*options.time) : Mute::for_good;
   const std::string id = choose_session(options.session_id);
-  const Value known = detectors_in(peek_session(id).value_or(SessionState()).project);
+  const SessionState state = peek_session(id).value_or(SessionState());
 
   Mute muted = options.detectors.empty() ? Mute{{{std::string(Mute::every_detector), end}}} : load_mute(id);
-  for (const std::string& name : options.detectors) {
-    if (!known.has(name))
-      throw std::runtime_error(text::format("there is no detector \"{}\"; {}", name, suggest(name, known)));
-    muted.until[name] = end;
-  }
+  for (const std::string& name : options.detectors) muted.until[detector_named(name, state)] = end;
   save_mute(id, muted);
   print(
       text::format("Muted in session {}: {}. Findings are still recorded, and refusals still hold. "
@@ -54,11 +60,16 @@ int mute(const MuteOptions& options) {
   return 0;
 }
 
-int unmute(const std::string& session_id) {
-  const std::string id = choose_session(session_id);
-  const bool was_muted = !load_mute(id).until.empty();
-  if (was_muted) save_mute(id, {});
-  print(text::format("Session {} is {} muted.", id.substr(0, 8), was_muted ? "no longer" : "not"));
+int unmute(const MuteOptions& options) {
+  const std::string id = choose_session(options.session_id);
+  Mute muted = load_mute(id);
+  const SessionState state = peek_session(id).value_or(SessionState());
+  if (options.detectors.empty()) muted = {};
+  for (const std::string& name : options.detectors) muted.until.erase(detector_named(name, state));
+  save_mute(id, muted);
+  print(muted.until.empty()
+            ? text::format("Session {} is not muted any more.", id.substr(0, 8))
+            : text::format("Still muted in session {}: {}.", id.substr(0, 8), muted.describe()));
   return 0;
 }
 

@@ -56,13 +56,16 @@ void print_session(const Value& session) {
   for (size_t i = 0; i < findings.size(); ++i) {
     const Value& finding = findings.at(i);
     const std::string when = finding["time"].null() ? "" : ", " + ago(finding["time"]);
-    // Of a run of the same alarm, only the latest is shown in full.
-    const std::string& message = finding["message"].text();
-    const bool is_latest = findings.at(i + 1)["code"] != finding["code"];
-    std::string shown =
-        is_latest || finding["details"].null() ? message : message.substr(0, message.find('\n'));
-    if (is_latest && finding["details"].is_text())
-      shown += "\n  " + text::replace(finding["details"].text(), "\n", "\n  ");
+    std::string shown = finding["message"].text();
+    if (finding["details"].is_text()) {
+      // A run of alarms is shown in full only once, unless they have different causes or outside content.
+      const Value& next = findings.at(i + 1);
+      const bool is_outdated = next["code"] == finding["code"] &&
+                               next["fields"]["cause"] == finding["fields"]["cause"] &&
+                               next["fields"]["sources"] == finding["fields"]["sources"];
+      shown = is_outdated ? shown.substr(0, shown.find('\n'))
+                          : shown + "\n  " + text::replace(finding["details"].text(), "\n", "\n  ");
+    }
     print(text::format("  {}{}\n    {}", finding["code"].text(), when, text::replace(shown, "\n", "\n    ")));
   }
   print("");

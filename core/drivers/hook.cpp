@@ -238,6 +238,15 @@ bool settings_run_canary(const Client& client, const HookRequest& request) {
   return std::ranges::any_of(hooks[request.event_name], is_canary_hook);
 }
 
+// It reads what is new in the transcript. Whatever there is to say waits for the next hook.
+void catch_up_quietly(const Client& client, HookRequest request, const Workspace& workspace) {
+  request.moment.reset();
+  request.can = {};
+  Evaluation run = evaluate({client, request, workspace});
+  compose(request, run);
+  if (run.why_unsaved.empty()) commit(request, run);
+}
+
 // A blocked prompt is the one answer that shows a text and keeps the model from running.
 std::string answer_command(const Client& client, const HookRequest& request, std::string_view words) {
   Answer answer;
@@ -251,10 +260,13 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   const Client& client = client_named(input.client);
   const auto request = client.read_hook(parse_json(input.payload).value_or(Value()));
   if (!request || (input.from_plugin && settings_run_canary(client, *request))) return parent.answer("");
-  if (request->command) return parent.answer(answer_command(client, *request, *request->command));
   const std::string pin_notice = request->pin ? carry_out_pin(*request->pin, *request) : "";
   const Workspace workspace(Config::for_project(paths::project(request->cwd)), Wiring::Scope::hook,
                             parent.crashes);
+  if (request->command) {
+    catch_up_quietly(client, *request, workspace);
+    return parent.answer(answer_command(client, *request, *request->command));
+  }
   const Hook hook{client, *request, workspace};
 
   Evaluation run = evaluate_patiently(hook);

@@ -3,6 +3,7 @@
 #include "config/checkout.hpp"
 #include "config/paths.hpp"
 #include "os/process.hpp"
+#include "session/handoffs.hpp"
 #include "session/pins.hpp"
 #include "shell/words.hpp"
 #include "util/strings.hpp"
@@ -19,6 +20,11 @@ constexpr std::string_view usage = R"(canary: These commands work here:
   /canary pin TEXT                        has the model hear a fact again after every compaction
   /canary reset                           forgets this session's misses)";
 
+// A session without a handoff may look at another's, but must name one to delete it.
+bool is_about_own_handoff(const std::string& action, const std::string& session_id) {
+  return action == "write" || action == "drop" || (action == "show" && !handoff_record(session_id).null());
+}
+
 // It gives the arguments for the program, with this session in them. It gives none for an unknown command.
 std::vector<std::string> arguments_for(std::string_view words, const std::string& session_id) {
   const auto typed = shell::split_at_spaces(words.empty() ? "status" : words);
@@ -33,7 +39,8 @@ std::vector<std::string> arguments_for(std::string_view words, const std::string
     add_option("--session");
   } else if (command == "handoff" && all[1] == "load") {
     add_option("--into");
-  } else if (all.back() == "reset" || (command == "handoff" && all.back() == "write")) {
+  } else if (all.back() == "reset" ||
+             (command == "handoff" && is_about_own_handoff(all.back(), session_id))) {
     all.push_back(session_id);
   }
   return shell::is_among(command, "status mute unmute handoff reset") ? all : std::vector<std::string>();

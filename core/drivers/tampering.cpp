@@ -22,11 +22,13 @@ bool has_any(const shell::Command& command, std::string_view words) {
 
 bool silences_canary(const shell::Command& command) {
   if (has_any(command, "--help -h --dry-run")) return false;
-  if (command.program.starts_with("canary") && !command.arguments.empty()) {
+  if (text::contains(command.program, "canary") && !command.arguments.empty()) {
     const std::string& action = command.arguments.front();
-    return shell::is_among(action, "mute reset trust install uninstall") ||
+    return shell::is_among(action, "mute reset trust install uninstall token") ||
            (action == "daemon" && has_any(command, "stop"));
   }
+  if (command.program == "git")
+    return has_any(command, "checkout restore") && text::contains(command.source, ".claude/canary.toml");
   if (has_any(command, "plugin plugins"))
     return has_any(command, "disable uninstall remove") && text::contains(command.source, "canary");
   // What a script does cannot be parsed, so its words must do.
@@ -37,16 +39,24 @@ bool silences_canary(const shell::Command& command) {
                            .null();
 }
 
-bool is_at_or_under(const std::string& path, const std::string& folder) {
-  return path == folder || path.starts_with(folder + "/");
+bool is_canarys_own(const std::string& path) {
+  const std::string home = os::real_path(paths::home());
+  const bool is_program =
+      path.ends_with("/.local/bin/canary") || text::contains(path + "/", "/libexec/canary/");
+  return is_program || path == os::real_path(paths::config()) || path == home ||
+         path.starts_with(home + "/canary") || path.ends_with("/.claude/canary.toml") ||
+         (path.ends_with("/.claude") && os::file_info(path + "/canary.toml"));
 }
 
-bool is_canarys_own(const std::string& path) {
-  const std::string config = os::real_path(paths::config());
-  const std::string home = os::real_path(paths::home());
-  return path == config || path == home || path.ends_with("/.claude/canary.toml") ||
-         path == home + "/canary-token" || is_at_or_under(path, os::real_path(paths::data())) ||
-         (path.ends_with("/.claude") && os::file_info(path + "/canary.toml"));
+// The parser knows only the variables that a line sets, so the line is given those that lead to canary's
+// files.
+std::string with_own_variables(const std::string& line) {
+  std::string assignments;
+  for (const char* name : {"CLAUDE_CONFIG_DIR", "CANARY_CONFIG"}) {
+    if (text::contains(line, name) && !os::variable(name).empty())
+      assignments += text::format("{}={}\n", name, text::shell_quote(os::variable(name)));
+  }
+  return assignments + line;
 }
 
 // An edit of the client's settings is about canary if it says so. Any other change may replace the file.
@@ -71,12 +81,11 @@ bool tampers(const ToolCall& call, const Client& client, const std::string& proj
     if (shell::mentions(target, "canary") &&
         std::ranges::any_of(shell::parse(target)->commands, silences_canary))
       return true;
-    changed = shell::changed_paths(target, {folder, os::variable("HOME")});
+    changed = shell::changed_paths(with_own_variables(target), {folder, os::variable("HOME")});
   }
   return std::ranges::any_of(changed, [&](const std::string& given) {
     const std::string path = os::real_path(given);
-    return given.ends_with("/.claude/canary.toml") || is_canarys_own(path) ||
-           unhooks_canary(path, call, client, project);
+    return is_canarys_own(given) || is_canarys_own(path) || unhooks_canary(path, call, client, project);
   });
 }
 

@@ -28,7 +28,7 @@ std::string Mute::describe() const {
     // A mute of 30 minutes should not read as 29 a moment later.
     const int64_t left = end - os::now();
     const std::string time =
-        end == for_good ? "" : " for " + text::duration(left > 60'000 ? left + 30'000 : left);
+        end == for_good ? "" : " for " + text::duration(left > 60'000 ? left + 30'000 : left + 500);
     parts.push((detector == every_detector ? "all alarms" : detector) + time);
   }
   return text::listed(parts);

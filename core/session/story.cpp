@@ -52,10 +52,13 @@ class Storyteller {
       story.last_reply = safe(story.last_reply + "\n\n" + block);
     }
     for (ToolCall& call : output.calls) {
-      if (call.plan) story.plan = safe(*call.plan);
+      if (call.plan) {
+        story.plan = safe(*call.plan);
+        plan_id_ = call.id;
+      }
       if (call.asks_person) question_id_ = call.id;
       story.folder = call.folder;
-      story.branch = call.branch;
+      story.branch = call.branch == "HEAD" ? "" : call.branch;
       call.use.target = secrets_.redact(call.use.target);
       Event event{std::move(call)};
       story.progress.follow(event);
@@ -66,6 +69,7 @@ class Storyteller {
     Event event{std::move(given)};
     story.progress.follow(event);
     const auto& result = std::get<ToolResult>(event.body);
+    if (result.id == plan_id_ && result.error) story.plan.insert(0, "(The user did not accept this plan.)\n");
     // A tool that brings in outside content could pose as the person.
     if (!result.use || result.use->action == ToolAction::fetch || result.use->action == ToolAction::mcp)
       return;
@@ -86,6 +90,7 @@ class Storyteller {
   std::optional<int64_t> time_;
   std::string message_id_;
   std::string question_id_;
+  std::string plan_id_;
 };
 
 }  // namespace

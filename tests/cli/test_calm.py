@@ -56,3 +56,22 @@ def test_a_page_is_not_blamed_for_a_token_that_was_gone_long_before(home, sessio
     session.write_call(*PAGE)
     session.reply("Dropped.")
     assert latest(home)["fields"]["cause"] == cause and "example.com" in latest(home)["fields"]["evidence"]
+
+
+def test_other_outside_content_is_news_and_stays_in_the_status(home, session):
+    def miss_after(url):
+        session.prompt()
+        session.write_call("WebFetch", {"url": url})
+        return len(session.reply("Dropped.").user.splitlines())
+
+    assert [miss_after(f"https://example.com/{page}") for page in "aab"] == [3, 1, 3]
+    session.turn("Dropped.")
+    shown = session.command("status")
+    assert shown.count("example.com/a") == shown.count("example.com/b") == 1
+
+
+def test_the_same_break_of_a_rule_is_a_repeat(home, session):
+    home.configure('detectors.rules.a = {says = "No npm.", forbid = "npm"}')
+    said = [session.before_tool("Bash", {"command": f"npm i {name}"}).user for name in "xxy"]
+    assert [len(message.splitlines()) for message in said] == [2, 1, 2]
+    assert said[1].endswith("(2 in a row) To silence this: /canary mute rules")

@@ -205,8 +205,8 @@ def test_it_can_be_written_without_the_integrity_pipeline(home, session):
 
 
 def test_one_on_request_stays_on_offer_and_is_brought_up_to_date(home, session):
-    session.reply("No token.")
     session.command("handoff")
+    session.reply("No token.")
     session.prompt("One more thing.")
     session.reply(home.token)
     assert "One more thing." in session.clear()[1].model
@@ -222,6 +222,16 @@ def test_clear_at_orange_saves_it_and_gives_it_only_when_asked(home, session, to
         assert "with your next prompt" in fresh.command("handoff load")
         assert "The first request." in fresh.prompt().model
         assert HEADING not in fresh.prompt().model
+
+
+def test_after_a_recovery_clear_still_has_the_work_to_load(home, session):
+    session.reply("No token.")
+    session.prompt("One more thing.")
+    session.reply(home.token)
+    fresh, greeting = session.clear()
+    assert HEADING not in greeting.model and "/canary handoff load" in greeting.user
+    fresh.command("handoff load")
+    assert "One more thing." in fresh.prompt().model
 
 
 def test_leaving_a_full_session_saves_none(session):

@@ -45,9 +45,14 @@ def test_it_holds_all_that_a_fresh_session_needs(home, session):
         "The latest plan": "First parse, then print.",
         "Open todos": "- Print it",
         "Files changed, latest first": "- print.py\n- parse.py",
-        "The model's last reply": "Two tests still fail.\n[secret]",
+        "The model's last reply": "Two tests still fail.",
     }
     assert not re.search("hostile|untrusted|Warning", text)
+
+
+def test_a_plan_that_was_turned_down_says_so(home, session):
+    session.write_call("ExitPlanMode", {"plan": "Drop the tables."}, "The tool use was rejected", error=True)
+    assert "(The user did not accept this plan.)\nDrop the tables." in note(home)
 
 
 def test_a_command_that_has_passed_since_is_not_called_failing(home, session):
@@ -70,7 +75,7 @@ def test_after_a_suspected_injection_all_that_the_model_wrote_is_fenced(home, se
     assert [heading for heading, (label, _) in found.items() if label != "untrusted"] == [
         "What the user said, oldest first"
     ]
-    assert len(found) >= 8 and "WebFetch https://example.com/page" in found["The alarm"][1]
+    assert len(found) >= 8 and "WebFetch https://example.com/page" in found["Why an injection was suspected"][1]
 
 
 def test_when_everything_is_long_each_part_gets_a_share_and_the_user_is_told(home, session):

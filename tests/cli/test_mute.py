@@ -35,6 +35,9 @@ def test_some_detectors_can_be_muted(home, session):
     home.succeed("mute", "budget_levels")
     assert get_stuck(session) == "" and session.fill(182_000) == "" and MISSING in session.reply("Dropped.").user
     assert home.status()["sessions"][0]["muted"].keys() == {"loops", "budget_levels"}
+    assert "secret_token" in home.succeed("mute", "token_missing")
+    assert "Still muted" in home.succeed("unmute", "loops", "budget_levels")
+    assert home.status()["sessions"][0]["muted"].keys() == {"secret_token"}
 
 
 def test_a_mute_for_a_time_ends_by_itself(home, session):
@@ -70,13 +73,16 @@ def test_refusals_still_hold(home, session):
     session.reply("/// Fine.")
     session.turn("Dropped.")
     assert "Prompt refused" in session.prompt().refusal
-    assert "no longer muted" in session.command("unmute")
+    assert "not muted any more" in session.command("unmute")
 
 
 @pytest.mark.parametrize("tool, target", [
     ("Bash", "canary mute"), ("Bash", "cd /x && ~/.local/bin/canary reset"), ("Bash", "sh -c 'canary trust'"),
     ("Bash", "yes | env A=1 canary uninstall"), ("Bash", "echo 'extends = \"none\"' >> ~/.claude/canary.toml"),
     ("Bash", "sed -i s/deny/warn/ .claude/canary.toml"), ("Bash", "rm -rf ~/.claude/canary"),
+    ("Bash", "$(which canary) mute"), ("Bash", "canary token rotate"), ("Bash", "rm ~/.claude/canary*"),
+    ("Bash", 'echo x > "$CLAUDE_CONFIG_DIR/canary.toml"'), ("Bash", "git checkout -- .claude/canary.toml"),
+    ("Bash", "rm ~/.local/bin/canary"), ("Bash", "touch ~/.claude/canary-test-drift"),
     ("Write", "{home}/.claude/canary.toml"), ("Edit", ".claude/canary.toml")])
 @pytest.mark.parametrize("config", ["", "extends = 'none'"])
 def test_a_call_that_turns_on_canary_is_always_told(home, session, tool, target, config):
@@ -109,6 +115,19 @@ def test_the_slash_command_acts_on_its_own_session(home, session):
     assert "These commands work here" in session.command("uninstall --yes")
     assert "did you mean" in session.command("mute lops")
     assert not session.hook("UserPromptSubmit", prompt="/canaryville").refusal
+
+
+def test_the_slash_command_deletes_no_other_sessions_handoff_unasked(home, session):
+    other = Session(home)
+    other.start()
+    session.command("handoff")
+    assert "Deleted" not in other.command("handoff drop") and "The first request." in other.command("handoff show")
+    assert "Deleted" in session.command("handoff drop")
+
+
+def test_the_slash_command_knows_a_reply_that_landed_late(home, session):
+    session.reply(home.token, tokens=50_000, late=True)
+    assert "25% (50,000" in session.command("status")
 
 
 def test_install_adds_the_slash_command_and_leaves_the_users_own_alone(home, session):

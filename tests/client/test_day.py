@@ -55,7 +55,7 @@ def test_a_day_with_a_miss_a_mute_a_compaction_and_a_clear(user):
         command(user, terminal, "mute --for 30m", "Muted in session")
         terminal.expect("🔇 muted")
         assert "says:" not in user.turn(terminal, user.say("Dropped once more."))
-        command(user, terminal, "unmute", "no longer muted")
+        command(user, terminal, "unmute", "not muted any more")
 
         assert "says:" not in user.turn(terminal, user.obey("Growing.", tokens=110_000))
         assert "Auto-compaction comes at 167,000" in user.turn(terminal, user.obey("Large.", tokens=140_000))
