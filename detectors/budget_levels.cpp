@@ -103,8 +103,7 @@ struct BudgetLevels : typed::Detector {
   void end_turn(bool soon) {
     if (soon) return warn(green_level, true, soon);
     // Until the reply is on disk, the reading is one message old. That matters only near the margin.
-    if (event.partial() && !told_soon && compacts_within(2 * margin))
-      report({.code = "reply_awaited", .severity = Severity::debug});
+    if (event.partial() && !told_soon && compacts_within(2 * margin)) wait_for_reply();
   }
 
   // With `soon`, the message also announces the compaction.

@@ -25,6 +25,7 @@ std::vector<Finding> Engine::feed(const Event& event, const Value& session) {
   Value& shown = shown_events_.at(event.as<BeforeTool>() != nullptr ? tool_call_kind : event.kind());
   rewrite(shown, event);
   Pass pass{event, shown, session};
+  asked_to_wait_ = false;
   std::vector<Finding> findings;
   std::vector<std::optional<Verdict>> verdicts(runner_.wiring().instances().size());
   std::set<std::pair<const Finding*, const Instance*>> routed;
@@ -67,6 +68,7 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
   }
 
   if (!result["status"].null()) runner_.memory(detector).status = runner_.secrets().redact(result["status"]);
+  asked_to_wait_ = asked_to_wait_ || result["wait"].flag();
   if (health) note_health(detector, *health, pass);
   for (const Finding& finding : verdict.findings) pass.earlier.push(to_abi(finding));
   return verdict;

@@ -27,6 +27,9 @@ class Engine {
   // It runs the pipelines and gives what they found. No sink runs yet, so the whole run can still be dropped.
   std::vector<Finding> feed(const Event& event, const Value& session);
 
+  // It tells whether a detector wanted to see the last event again once it is whole.
+  bool was_asked_to_wait() const { return asked_to_wait_; }
+
   // It queues a finding of the host's for every sink that reaches beyond the session.
   void send_outside(const Finding& finding, const Value& session);
 
@@ -58,6 +61,7 @@ class Engine {
 
   Runner runner_;
   std::vector<Delivery> deliveries_;
+  bool asked_to_wait_ = false;
   std::array<Value, event_kinds.size()>
       shown_events_;  // It has the last event of each kind, to be rewritten.
 };

@@ -14,12 +14,11 @@ StopOutcome Session::note_stop(const Stop& stop, const std::string& turn_id) {
   if (!event) return {.wants_whole_reply = true};
   const auto& reply = std::get<Reply>(event->body);
   const std::vector<Finding> findings = take(*event);
-  const bool is_worth_waiting = std::ranges::any_of(findings, [](const Finding& finding) {
-    return finding.severity > Severity::debug || finding.code == "reply_awaited";
-  });
+  const bool alarming = std::ranges::any_of(
+      findings, [](const Finding& finding) { return finding.severity > Severity::debug; });
   return {.findings = findings,
           .judged_prose = !reply.empty && !reply.tool_call,
-          .wants_whole_reply = reply.partial && is_worth_waiting};
+          .wants_whole_reply = reply.partial && (alarming || engine_.was_asked_to_wait())};
 }
 
 void Session::note_new_prompt(const std::string& turn_id) {

@@ -202,6 +202,10 @@ class Detector : public detail::Plugin {
   // Keeps this event from the detectors that come later in the pipeline.
   void skip_rest() const { result.set("skip", true); }
 
+  // Call this for a partial reply. The host then waits briefly for the whole of it, as it does before an
+  // alarm.
+  void wait_for_reply() const { result.set("wait", true); }
+
   // Call this from prepare(). The host then hides the text in everything that is not meant for the model.
   void declare_secret(std::string_view secret) const { result.field("secrets").push(secret); }
 
