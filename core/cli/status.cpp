@@ -63,8 +63,8 @@ void print_session(const Value& session) {
       const bool is_outdated = next["code"] == finding["code"] &&
                                next["fields"]["cause"] == finding["fields"]["cause"] &&
                                next["fields"]["sources"] == finding["fields"]["sources"];
-      shown = is_outdated ? shown.substr(0, shown.find('\n'))
-                          : shown + "\n  " + text::replace(finding["details"].text(), "\n", "\n  ");
+      shown += "\n  " + text::replace(finding["details"].text(), "\n", "\n  ");
+      if (is_outdated) shown.resize(shown.find('\n'));
     }
     print(text::format("  {}{}\n    {}", finding["code"].text(), when, text::replace(shown, "\n", "\n    ")));
   }
