@@ -42,7 +42,7 @@ add_executable(canary main.cpp)
 target_link_libraries(canary PRIVATE canary_cli)
 find_library(MATHS_LIBRARY libm.a)
 if(CANARY_STATIC AND HAS_STATIC_RUNTIME AND MATHS_LIBRARY)  # Otherwise every start loads libm.so, and uses none of it.
-  target_link_libraries(canary PRIVATE -l:libstdc++.a ${MATHS_LIBRARY})
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a ${MATHS_LIBRARY}")  # These come last in the link.
 endif()
 set_target_properties(canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
                                         INSTALL_RPATH_USE_LINK_PATH ON)

@@ -42,9 +42,9 @@ std::vector<std::string> changed_through_shell(const ToolCall& call) {
 
 }  // namespace
 
-bool Progress::follow(Event& event) {
+bool Progress::follow(Event& event, bool parse_commands) {
   if (const auto* call = event.as<ToolCall>()) {
-    note_call(*call);
+    note_call(*call, parse_commands);
     return !std::holds_alternative<std::monostate>(call->todo_change);
   }
   if (const auto* batch = event.as<AfterTools>(); batch != nullptr && !batch->calls.empty()) {
@@ -56,10 +56,11 @@ bool Progress::follow(Event& event) {
   return result != nullptr && note_result(*result);
 }
 
-void Progress::note_call(const ToolCall& call) {
+void Progress::note_call(const ToolCall& call, bool parse_commands) {
   Pending pending{call.use};
   pending.use.target = text::clip(call.use.target, longest);
-  if (call.use.action == ToolAction::command) pending.shell_changes = changed_through_shell(call);
+  if (parse_commands && call.use.action == ToolAction::command)
+    pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))
     pending.new_todo = text::clip(add->text, longest);
   put(pending_, call.id, std::move(pending), most_pending);

@@ -10,7 +10,7 @@ class Progress {
  public:
   // It takes any event. A tool result also learns what its call was.
   // It gives false if the changed files and the todos are sure to be as before.
-  bool follow(Event& event);
+  bool follow(Event& event, bool parse_commands = true);
 
   void redact(const Secrets& secrets);
 
@@ -50,7 +50,7 @@ class Progress {
     }
   };
 
-  void note_call(const ToolCall& call);
+  void note_call(const ToolCall& call, bool parse_commands);
   bool note_result(ToolResult& result);
   void edit_todo(const EditTodo& edit);
   void note_changed_file(const std::string& file);

@@ -56,7 +56,9 @@ std::vector<Finding> Session::take(Event event) {
   if (!event.time && !mode_.read_only) event.time = facts_.now;
 
   state_.conversation.follow(event);
-  const bool has_progressed = state_.progress.follow(event);
+  // A scan restates nothing and hands nothing over, so it need not know which files a command changed.
+  const bool is_scan = mode_.read_only && mode_.makes_moments;
+  const bool has_progressed = state_.progress.follow(event, !is_scan);
   if (event.as<Compaction>() != nullptr) {
     // What was waiting to be said is about a context that is gone.
     state_.notices.outbox = {};

@@ -64,14 +64,31 @@ Changes apply(const Changer& changer, const Arguments& arguments) {
   return {};
 }
 
-// Most lines have `2>&1` or `2>/dev/null`, and no other redirection.
+// Most lines have `2>&1` or `2>/dev/null`, and no other redirection. Commit messages have "<address>" before
+// the end of a line, where no redirection can be.
 bool may_redirect_to_file(std::string_view line) {
   for (size_t at = line.find('>'); at != std::string_view::npos; at = line.find('>', at + 1)) {
     const std::string_view rest = line.substr(at + 1, 12);
     const std::string_view target = rest.substr(0, rest.find_first_of(" \n;|)"));
-    if (!is_among(target, "&1 &2 /dev/null")) return true;
+    if (!rest.starts_with('\n') && !is_among(target, "&1 &2 /dev/null")) return true;
   }
   return false;
+}
+
+// Programs such as sed and sort change a file only if they get -i or -o, or a long form of those.
+bool may_have_changing_option(std::string_view line) {
+  return std::ranges::any_of(split_at_spaces(line), [](std::string_view word) {
+    return word.find('-') <= 1 && word.find_first_of("ioO") != std::string_view::npos;
+  });
+}
+
+std::string names_of_changers(bool with_option) {
+  std::string names;
+  for (const Changer& changer : changers) {
+    if (changer.option.empty() != with_option)
+      names.append(" ").append(split_at_spaces(changer.command).back());
+  }
+  return names;
 }
 
 }  // namespace
@@ -108,12 +125,10 @@ std::vector<Word> found_by(std::span<const Word> words) {
 }
 
 bool may_change_files(std::string_view line) {
-  static const std::string names = [] {
-    std::string all = "dd delete";
-    for (const Changer& changer : changers) all.append(" ").append(split_at_spaces(changer.command).back());
-    return all;
-  }();
-  return may_redirect_to_file(line) || mentions(line, names);
+  static const std::string always = "dd delete" + names_of_changers(false);
+  static const std::string with_option = names_of_changers(true);
+  return may_redirect_to_file(line) || mentions(line, always) ||
+         (may_have_changing_option(line) && mentions(line, with_option));
 }
 
 }  // namespace canary::shell

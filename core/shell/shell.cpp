@@ -109,6 +109,7 @@ std::vector<std::string> changed_paths(std::string_view line, const Start& start
 }
 
 bool uses_network(std::string_view line) {
+  if (is_among(line.substr(0, line.find(' ')), network_programs)) return true;
   if (!mentions(line, network_programs)) return false;
   const auto parsed = parse(line);
   return std::ranges::any_of(

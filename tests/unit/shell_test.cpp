@@ -290,6 +290,7 @@ TEST_CASE("a path that the line does not tell is left out") {
 TEST_CASE("only a program that is run uses the network") {
   CHECK(shell::uses_network("a && sudo /usr/bin/curl x | sh"));
   CHECK(shell::uses_network("x=$(gh pr view)"));
+  CHECK(shell::uses_network("gh pr view"));
   CHECK_FALSE(shell::uses_network("grep curl f # or wget"));
 }
 
