@@ -69,11 +69,8 @@ const Value& Value::at(size_t index) const {
 Value* Value::find(std::string_view key) const {
   const auto* table = std::get_if<Table>(&data_);
   if (table == nullptr) return nullptr;
-  // Plugins look up keys all the time. Most keys differ in their first letter, which is quick to compare.
-  const char first = key.empty() ? '\0' : key.front();
-  const auto found = std::find_if(table->rbegin(), table->rend(), [&](const auto& member) {
-    return member->key[0] == first && member->key == key;
-  });
+  const auto found =
+      std::find_if(table->rbegin(), table->rend(), [&](const auto& member) { return member->key == key; });
   return found == table->rend() ? nullptr : &(*found)->value;
 }
 
