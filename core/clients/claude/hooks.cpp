@@ -100,8 +100,8 @@ Abilities abilities_of(const HookRequest& request) {
   can.guide_summary = request.as<BeforeCompact>() != nullptr;
   if (before_tool) can.actions = {Action::deny, Action::ask};
   // Blocking a background task's prompt would lose its result.
-  if (prompt != nullptr && prompt->origin == Origin::person) can.actions = {Action::block};
-  if (request.stop && !request.stop->sent_back) can.actions = {Action::send_back};
+  if (prompt != nullptr && prompt->origin == Origin::person) can.actions.push_back(Action::block);
+  if (request.stop && !request.stop->sent_back) can.actions.push_back(Action::send_back);
   can.text_limit = text_limit;
   return can;
 }
