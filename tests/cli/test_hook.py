@@ -48,7 +48,11 @@ def test_stray_arguments_change_nothing(home):
 
 
 def test_a_payload_over_the_limit_is_refused_by_name(home):
-    done = home.run("hook", stdin=Session(home).payload("UserPromptSubmit", prompt="x" * (65 << 20)))
+    # On a busy machine, a pipe could not deliver this much before the hook stops reading.
+    path = home.root / "payload"
+    path.write_text(Session(home).payload("UserPromptSubmit", prompt="x" * (65 << 20)))
+    with path.open() as payload:
+        done = subprocess.run([CANARY, "hook"], stdin=payload, env=home.env, capture_output=True, text=True)
     assert is_silent(done) and "canary hook:" in done.stderr
 
 
