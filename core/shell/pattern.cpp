@@ -58,7 +58,7 @@ Pattern::Pattern(std::string_view text) {
   });
   if (commands.size() != 1 || !commands.front().outputs.empty()) {
     throw std::runtime_error(
-        "\"" + text::clip(text, 80) +
+        "\"" + text::printable(text::clip(text, 80)) +
         "\" is not one command. Write a program and then its subcommands and options, as in "
         "\"git push --force\"");
   }
