@@ -41,7 +41,8 @@ target_sources(canary_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 add_executable(canary main.cpp)
 target_link_libraries(canary PRIVATE canary_cli)
 find_library(MATHS_LIBRARY libm.a)
-if(CANARY_STATIC AND HAS_STATIC_RUNTIME AND MATHS_LIBRARY)  # Otherwise every start loads libm.so, and uses none of it.
+# Otherwise every start loads libm.so, and uses none of it. Unoptimised code does call it, and cannot link libm.a.
+if(CANARY_STATIC AND HAS_STATIC_RUNTIME AND MATHS_LIBRARY AND CMAKE_BUILD_TYPE STREQUAL "Release")
   string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a ${MATHS_LIBRARY}")  # These come last in the link.
 endif()
 set_target_properties(canary PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
