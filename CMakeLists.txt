@@ -80,7 +80,7 @@ endfunction()
 add_subdirectory(core)
 
 # The build tree is laid out like an install, so the program finds its plugins in both.
-file(GLOB plugins CONFIGURE_DEPENDS detectors/*.cpp sinks/*.cpp)
+file(GLOB_RECURSE plugins CONFIGURE_DEPENDS detectors/*.cpp sinks/*.cpp)
 add_plugins(${PROJECT_BINARY_DIR}/lib/canary ${plugins})
 foreach(source IN LISTS plugins)
   get_filename_component(name ${source} NAME_WLE)

@@ -4,6 +4,7 @@ file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR
      ${PROJECT_SOURCE_DIR}/config/*.toml ${PROJECT_SOURCE_DIR}/config/top_level.json
      ${PROJECT_SOURCE_DIR}/config/*.in ${PROJECT_SOURCE_DIR}/hooks/*.json
      ${PROJECT_SOURCE_DIR}/hooks/commands/canary.md ${PROJECT_SOURCE_DIR}/hooks/*.in)
+list(FILTER built_in_files EXCLUDE REGEX "^config/tables/")
 foreach(file IN LISTS built_in_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})
   file(READ ${PROJECT_SOURCE_DIR}/${file} text)
@@ -13,6 +14,13 @@ foreach(file IN LISTS built_in_files)
   string(APPEND entries "      {\"${file}\", R\"built_in(${text})built_in\"},\n")
 endforeach()
 configure_file(config/built_in.cpp.in built_in.cpp @ONLY)
+
+include(${PROJECT_SOURCE_DIR}/cmake/tables.cmake)
+file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/tables/*.toml)
+foreach(table IN LISTS tables)
+  get_filename_component(name ${table} NAME_WLE)
+  compile_table(${table} ${CMAKE_CURRENT_BINARY_DIR}/tables/${name}.inc)
+endforeach()
 
 # Of the folders in os/, this one is left out.
 if(WIN32)
@@ -33,7 +41,7 @@ foreach(layer IN LISTS layers)
   list(FILTER sources EXCLUDE REGEX "/os/${other_system}/[^/]*$")
   add_library(canary_${folder} STATIC ${sources})
   set_target_properties(canary_${folder} PROPERTIES UNITY_BUILD ${CANARY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(canary_${folder} PUBLIC .)
+  target_include_directories(canary_${folder} PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_definitions(canary_${folder} PRIVATE CANARY_VERSION="${PROJECT_VERSION}")
   target_link_libraries(canary_${folder} PUBLIC ${below} canary_sdk libraries Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()

@@ -23,7 +23,7 @@ constexpr size_t yellow_level = 1;
 constexpr size_t orange_level = 2;
 constexpr size_t red_level = 3;
 
-struct BudgetLevels : typed::Detector {
+struct BudgetLevels : Detector {
   static constexpr About about{.name = "budget_levels",
                                .help = "Warns you as the context window fills.",
                                .events = "before_prompt before_tool compaction usage prompt reply"};
@@ -74,6 +74,7 @@ struct BudgetLevels : typed::Detector {
     if (compacted()) state.clear();
     // A scan drops the levels under a window that the session outgrows, so one that still holds is due again.
     if (window > published && session.read_only()) told = green_level;
+    if (window != published && tokens > 0) told = std::min<size_t>(told, current_level());
     if (window != published || event.kind() == Kind::before_prompt) publish_levels();
     if (tokens == 0) return;
 
@@ -82,9 +83,9 @@ struct BudgetLevels : typed::Detector {
       forecast().add_turn(tokens);
     }
 
-    // After a rewind the context is smaller, so a warning can become due again.
+    // After a rewind the context is smaller, so a warning can become due again. A small dip does not count.
     const size_t level = current_level();
-    if (level < told) told = level;
+    if (level < told && level_of(tokens + window / 20) < told) told = level_of(tokens + window / 20);
     if (told_soon && !compacts_within(2 * margin)) told_soon = false;
 
     const bool risen = level > told;
@@ -96,7 +97,7 @@ struct BudgetLevels : typed::Detector {
       if (risen && level >= orange_level) warn(level, true, soon && tokens >= compact_at);
     } else if (event.kind() == Kind::before_prompt) {
       // After a turn that was interrupted, the compaction has not been announced yet.
-      if (risen || is_repeated(level)) {
+      if (risen || (is_repeated(level) && event.origin() == "person")) {
         warn(level, risen, soon);
       } else if (soon) {
         warn(green_level, true, soon);
@@ -180,8 +181,10 @@ struct BudgetLevels : typed::Detector {
     publish(table({{"levels", thresholds}, {"percents", percents}}));
   }
 
-  size_t current_level() const {
-    const auto used = static_cast<double>(tokens);
+  size_t current_level() const { return level_of(tokens); }
+
+  size_t level_of(int64_t size) const {
+    const auto used = static_cast<double>(size);
     // A percentage of a guessed window is too uncertain for a critical alarm.
     if (used >= in_tokens(red)) return session.window_guessed() && red <= 100 ? orange_level : red_level;
     if (used >= in_tokens(orange)) return orange_level;

@@ -24,26 +24,20 @@ View describe_runner() {
                                {"items", table({{"type", "text"}, {"format", "command"}})},
                                {"required", true},
                                {"help", "These commands run tests, as in \"make qa\"."}});
-  return table(
-      {{"type", "table"},
-       {"options", table({{"commands", commands},
-                          {"failed", pattern("This pattern matches the tally of a run that failed.")},
-                          {"passed", pattern("This pattern matches the tally of a run that passed.")}})}});
+  return table({{"commands", commands},
+                {"failed", pattern("This pattern matches the tally of a run that failed.")},
+                {"passed", pattern("This pattern matches the tally of a run that passed.")}});
 }
 
-struct Claims : typed::Detector {
+struct Claims : Detector {
   static constexpr About about{
       .name = "claims",
       .help = "Notices a reply that says tests pass, when the last test run failed or no test ran.",
       .events = "prompt tool_call tool_result reply summary"};
 
   Option<bool> send_back = option("send_back", false, "Send the model back to run the tests, once per turn.");
-  // Only the description needs the tables, and a plugin is made anew for every event.
   Option<View> added_runners =
-      options.null()
-          ? option("runners", table({}), "Each is a test runner of your own, under a name of your choice.",
-                   {.items = describe_runner()})
-          : Option<View>{"runners", {}};
+      tables("runners", "Each is a test runner of your own, under a name of your choice.", describe_runner);
 
   // This is true once tests have run, or may have.
   State<bool> tested{"tested"};
@@ -165,7 +159,8 @@ struct Claims : typed::Detector {
     report({.code = code,
             .message = phrase(code, fields) + "\n  " + phrase(code + "_evidence", fields) + "\n  " + advice,
             .fields = fields,
-            .brief = phrase(code + "_brief") + " " + advice});
+            .brief = phrase(code + "_brief") + " " + advice,
+            .commands = has_failed() ? list({std::string_view(failed_command)}) : View()});
     if (!sends_back) return;
     const std::string order = "You wrote \"$claim\", but " + facts_for_model +
                               ". Run the tests now, and tell the user what they really show.";

@@ -5,7 +5,7 @@ namespace {
 
 using namespace canary;
 
-struct CompactDetection : typed::Detector {
+struct CompactDetection : Detector {
   static constexpr About about{.name = "compact_detection",
                                .help = "Notices a compaction, so that later detectors can start afresh.",
                                .events = "compaction usage",

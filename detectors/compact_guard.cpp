@@ -27,11 +27,11 @@ struct List {
   size_t most_room = room_for_all;
 };
 
-struct CompactGuard : typed::Detector {
+struct CompactGuard : Detector {
   static constexpr About about{
       .name = "compact_guard",
       .help = "Reminds the model of your own words, rules, pins, todos and changed files after a compaction.",
-      .events = "before_compact session_start",
+      .events = "before_compact session_start before_prompt",
       .subagents = true};
 
   std::string_view request =
@@ -42,9 +42,19 @@ struct CompactGuard : typed::Detector {
                              "characters. 0 switches that off.",
                              {.min = 0});
 
-  void handle() const {
-    if (event.kind() == Kind::before_compact)
+  State<bool> by_hand{"by_hand"};
+  // The user's words are due at the next prompt, in this many characters.
+  State<size_t> room_for_late_words{"late_words"};
+
+  void handle() {
+    if (event.kind() == Kind::before_prompt) {
+      if (room_for_late_words > 0) restate_words(room_for_late_words);
+      return;
+    }
+    if (event.kind() == Kind::before_compact) {
+      by_hand = event.trigger() == "manual";
       return tell_model("compact_request", text::head(request, room_for_all), 0);
+    }
     // The pins are read at every start, so that the user hears of damage before it costs anything.
     const std::vector<std::string> pins = read_pins();
     if (event.source() != "compact") return;
@@ -54,7 +64,13 @@ struct CompactGuard : typed::Detector {
              {"Files changed so far:", changed_files(), 1, "", room_for_files}});
   }
 
-  void restate(const std::vector<List>& lists) const {
+  void restate_words(size_t room) {
+    room_for_late_words = 0;
+    const std::string words(room == 0 ? "" : typed::quote_prompts(room));
+    if (!words.empty()) tell_model("compact_words", std::string(words_heading) + words, words_priority);
+  }
+
+  void restate(const std::vector<List>& lists) {
     std::vector<text::Need> needs;
     needs.reserve(lists.size() + 1);
     for (const List& list : lists)
@@ -64,8 +80,12 @@ struct CompactGuard : typed::Detector {
         {event.agent().empty() ? static_cast<size_t>(std::min<int64_t>(own_words, room_for_all)) : 0, 3});
     const std::vector<size_t> shares = text::share_out(needs, room_for_all);
 
-    const std::string words(shares.back() == 0 ? "" : typed::quote_prompts(shares.back()));
-    if (!words.empty()) tell_model("compact_words", std::string(words_heading) + words, words_priority);
+    // After a compaction by hand the model waits for a prompt, and by then the transcript shows any rewind.
+    if (by_hand && shares.back() > 0 && typed::story().rewinds_unseen()) {
+      room_for_late_words = shares.back();
+    } else {
+      restate_words(shares.back());
+    }
 
     std::string facts;
     std::string cut;

@@ -13,8 +13,9 @@ using namespace canary;
 
 constexpr size_t most_sources = 4;
 constexpr size_t most_after = 8;
+constexpr size_t brief_call = 70;
 constexpr int64_t full_percent = 90;
-// After this many unexplained misses in a row, one more is no reason to suspect what the turn read.
+// After this many unexplained misses in a row, one more is no reason to suspect what the turn only read.
 constexpr int64_t settled_drift = 2;
 
 // Notes from an earlier turn explain nothing, so it returns null for those.
@@ -25,8 +26,19 @@ inline View notes_of_this_turn(View turn, typed::Session session) {
 // Describes a call in one line. The secret is hidden first, because clipping could cut it in two.
 inline std::string describe_call(typed::Call call, std::string_view secret) {
   const std::string target = text::replace(text::replace(call.target(), secret, "[secret]"), "\n", " ");
+  if (call.tool().empty()) return phrase("a_subagent");
   return std::string(call.tool()) + (target.empty() ? "" : " ") +
          text::clip(target.size() > 120 ? typed::mask(target) : target, 120);
+}
+
+// Returns the commands of these calls, in each of the lengths in which they are quoted.
+inline View commands_in(View turn) {
+  const Ref commands = list({});
+  for (const View call : turn["commands"]) {
+    for (const std::string& quoted : {call.as<std::string>(), text::clip(call.text(), brief_call)})
+      commands.push(quoted.substr(quoted.find(' ') + 1));
+  }
+  return commands;
 }
 
 inline void add_once(Ref calls, const std::string& call, size_t most) {
@@ -40,12 +52,17 @@ inline void note_result(Ref turn, typed::Event result, typed::Session session, s
   if (turn["sources"].size() > 0 && result.action() == "command" && !result.network()) return;
   turn.set("number", session.turn());
   add_once(turn.field("sources"), describe_call(result, secret), most_sources);
+  if (result.action() == "command")
+    add_once(turn.field("commands"), describe_call(result, secret), 2 * most_after);
 }
 
 inline void note_call(Ref turn, typed::Event call, typed::Session session, std::string_view secret) {
-  if (call.action() == "read" || call.action() == "other") return;
+  // To read a file outside the project is an act too, since it may hold keys.
+  if ((call.action() == "read" && !call.outside()) || call.action() == "other") return;
   if (notes_of_this_turn(turn, session)["sources"].size() == 0) return;
   add_once(turn.field("after"), describe_call(call, secret), most_after);
+  if (call.action() == "command" && turn["after"].has(describe_call(call, secret)))
+    add_once(turn.field("commands"), describe_call(call, secret), 2 * most_after);
 }
 
 // Tells whether a reply ends inside a Markdown code block.
@@ -88,9 +105,10 @@ struct Diagnosis {
 
 // Names the first outside content and the first call after it, and counts the others.
 inline std::string outside_in_one_line(View turn) {
-  std::string line = say("why_outside", text::clip(turn["sources"].at(0).text(), 70));
+  std::string line = say("why_outside", text::clip(turn["sources"].at(0).text(), brief_call));
   if (turn["sources"].size() > 1) line += " " + say("why_more", turn["sources"].size() - 1);
-  if (turn["after"].size() > 0) line += " · " + say("why_after", text::clip(turn["after"].at(0).text(), 70));
+  if (turn["after"].size() > 0)
+    line += " · " + say("why_after", text::clip(turn["after"].at(0).text(), brief_call));
   if (turn["after"].size() > 1) line += " " + say("why_more", turn["after"].size() - 1);
   return line;
 }
@@ -117,9 +135,11 @@ inline Diagnosis diagnose(View turn, Earlier earlier, typed::Event reply, typed:
 
   // A stop reason is a fact, so it wins. The rest are hints, and an injection needs the most care.
   if (was_cut) return {"truncation", why_cut, phrase("advice_truncation"), evidence};
+  if (turn["after"].size() > 0)
+    return {"injection", outside_in_one_line(turn), phrase("advice_injection"), evidence};
   if (earlier.in_a_row < settled_drift) {
     if (turn["sources"].size() > 0)
-      return {"injection", outside_in_one_line(turn), phrase("advice_injection"), evidence};
+      return {"injection", outside_in_one_line(turn), phrase("advice_nothing_done"), evidence};
     if (ends_in_code) return {"truncation", phrase("why_open_fence"), phrase("advice_truncation"), evidence};
     if (is_full) return {"truncation", say("why_full", percent), phrase("advice_full"), evidence};
   }

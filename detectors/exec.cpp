@@ -33,7 +33,7 @@ bool has_key(View object, std::string_view key) {
   return false;
 }
 
-struct Exec : typed::Detector {
+struct Exec : Detector {
   static constexpr About about{
       .name = "exec", .help = "Runs a script as a detector.", .events = kinds, .subagents = true};
 
@@ -42,7 +42,7 @@ struct Exec : typed::Detector {
              "List the program and its arguments. It runs in the config's folder, without a shell.",
              {.items = table({{"type", "text"}}), .required = true});
   View on = option("on", list({"reply"}), "The script runs for these kinds of event.",
-                   {.items = table({{"type", "text"}, {"choices", detail::words(kinds)}})});
+                   {.items = table({{"type", "text"}, {"choices", list(text::split(kinds))}})});
   bool subagents = option("subagents", false, "Also run the script for the events of subagents.");
   bool history =
       option("history", false, "Also run the script for what happened before canary first saw the session.");

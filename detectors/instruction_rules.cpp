@@ -12,7 +12,7 @@ using namespace instructions;
 
 constexpr size_t most_rules = 100;
 
-struct InstructionRules : typed::Detector {
+struct InstructionRules : Detector {
   static constexpr About about{
       .name = "instruction_rules",
       .help = "Checks the plain rules in CLAUDE.md and the model's other instructions.",
@@ -22,11 +22,17 @@ struct InstructionRules : typed::Detector {
   Option<View> off =
       option("off", {}, "List the names of rules to leave alone. `canary rules` shows the names.");
 
+  mutable rules::ParsedCall call{event, session};
+
   void handle() const {
     if (event.kind() == Kind::instructions) return read_instructions();
     if (state["rules"].size() == 0) return;
-    if (event.kind() == Kind::before_tool) check_call();
-    if (event.kind() == Kind::tool_call || event.kind() == Kind::tool_result) follow_runs();
+    try {
+      if (event.kind() == Kind::before_tool) check_call();
+      if (event.kind() == Kind::tool_call || event.kind() == Kind::tool_result) follow_runs();
+    } catch (const rules::OutOfTime&) {
+      report_too_large();
+    }
     if (event.kind() == Kind::compaction || event.kind() == Kind::reset) state.field("told").clear();
     if (event.kind() == Kind::list_rules) list_rules();
   }
@@ -34,7 +40,10 @@ struct InstructionRules : typed::Detector {
   // What a hook says may quote anything, so it gives no rules.
   void read_instructions() const {
     if (event.source() == "hook") return;
-    const View found = read_rules(event.text(), most_rules + 1);
+    int64_t last_line = 0;
+    const View found = read_rules(event.text(), most_rules + 1, &last_line);
+    if (last_line > 0)
+      report_limit("instruction_too_long", table({{"file", event.path()}, {"line", last_line}}));
     forget_what_is_replaced(found);
     if (found.size() == 0) return;
 
@@ -42,7 +51,8 @@ struct InstructionRules : typed::Detector {
     const View on_disk = rules_on_disk(event.path(), event.text(), most_rules);
     const Ref kept = state.field("rules");
     for (const View rule : found) {
-      if (kept.size() == most_rules) return report_too_many();
+      if (kept.size() == most_rules)
+        return report_limit("instruction_too_many", table({{"file", event.path()}, {"most", most_rules}}));
       const Ref copy = kept.append().assign(placed_in(folder, rule));
       copy.set("file", event.path());
       copy.set("line", line_of(rule, on_disk));
@@ -85,7 +95,8 @@ struct InstructionRules : typed::Detector {
       for (size_t j = 0; j < spellings.size(); ++j) {
         const Ref memory = spellings.field(spellings.key_at(j)).field("memory");
         if (delegates) memory.assign(table({{"standing", rules::standing::passed}}));
-        rules::remember(spellings.at(j), event, session, memory, rules::Demand::run);
+        const rules::Runs runs(rules::Rule(spellings.at(j), rules::Demand::run), memory);
+        event.kind() == Kind::tool_call ? runs.note_call(event, call) : runs.note_result(event);
       }
     }
   }
@@ -96,13 +107,16 @@ struct InstructionRules : typed::Detector {
       if (!is_in_force(rule)) continue;
       for (const View check : rule["checks"]) {
         const auto breach = find_breach(rule, check);
-        if (!breach || is_excused(rule, check, *breach)) continue;
+        if (breach && breach->standing == rules::standing::unknown) wait_for_reply();
+        if (!breach || breach->standing == rules::standing::unknown || is_excused(rule, check, *breach))
+          continue;
         const bool is_repeat = state["told"].has(rule["name"].text());
         if (!is_repeat) state.field("told").push(rule["name"]);
         if (!was_just_told(rule, *breach)) report_broken(rule, check, *breach, is_repeat);
         break;
       }
     }
+    if (call.is_command() && (event.truncated() || typed::is_too_large(event.as_bash()))) report_too_large();
   }
 
   // A rule that the user has copied into the config is checked there.
@@ -112,36 +126,32 @@ struct InstructionRules : typed::Detector {
 
   // A run in any one of its spellings satisfies a check.
   std::optional<rules::Breach> find_breach(View rule, View check) const {
-    if (check["must_run"].null()) return rules::find_breach(check, event, session, Ref());
+    if (check["must_run"].null()) return rules::find_breach(rules::Rule(check), call, Ref());
     std::optional<rules::Breach> breach;
     for (const View spelling : state["runs"][run_key(rule, check)]) {
-      const View spelled = table(
-          {{"must_run", spelling["must_run"]}, {"folder", spelling["folder"]}, {"before", check["before"]}});
-      breach =
-          rules::find_breach(spelled, event, session, Ref().assign(spelling["memory"]), rules::Demand::run);
+      rules::Rule spelled(spelling, rules::Demand::run);
+      spelled.before = rules::texts_of(check["before"]);
+      breach = rules::find_breach(spelled, call, Ref().assign(spelling["memory"]));
       if (!breach) break;
     }
     return breach;
   }
 
   bool is_excused(View rule, View check, const rules::Breach& breach) const {
-    if (!check["before"].null() && runs_outside_project(check["before"], event, session)) return true;
-    if (!check["on_branch"].null() && runs_outside_project(check["never_run"], event, session)) return true;
-    return runs_elsewhere(rule, check["never_run"], event, session) ||
+    if (!check["before"].null() && runs_outside_project(check["before"], call)) return true;
+    if (!check["on_branch"].null() && runs_outside_project(check["never_run"], call)) return true;
+    return runs_elsewhere(rule, check["never_run"], call) ||
            was_asked_for(check, breach, session.latest_prompt());
   }
 
   // Tells whether another rule, here or in the config, has already raised an alarm about the same thing.
   bool was_just_told(View rule, const rules::Breach& breach) const {
-    for (const View findings : {View(detail::call->earlier), result["findings"]}) {
-      for (const View finding : findings) {
-        const View fields = finding["fields"];
-        const bool is_same = fields["rule"] == rule["name"].text() ||
-                             (fields["key"] == breach.key && fields["text"] == breach.evidence);
-        if (finding["code"] == "rule_broken" && is_same) return true;
-      }
-    }
-    return false;
+    return std::ranges::any_of(found_so_far(), [&](typed::Finding finding) {
+      const View fields = finding.fields();
+      return finding.code() == "rule_broken" &&
+             (fields["rule"] == rule["name"].text() ||
+              (fields["key"] == breach.key && fields["text"] == breach.evidence));
+    });
   }
 
   void report_broken(View rule, View check, const rules::Breach& breach, bool is_repeat) const {
@@ -175,7 +185,8 @@ struct InstructionRules : typed::Detector {
             .fields = fields,
             .brief = brief,
             .topic = rule["name"].text(),
-            .details = phrase("instruction_details", fields)});
+            .details = phrase("instruction_details", fields),
+            .commands = in == "command" ? list({breach.evidence}) : View()});
     report({.code = "rule_broken",
             .message = expand("That call ($text) broke a rule of the user's. $place says: $says", fields),
             .fields = fields,
@@ -191,13 +202,18 @@ struct InstructionRules : typed::Detector {
     return std::string(file) + ":" + std::to_string(fields["line"].integer());
   }
 
-  void report_too_many() const {
+  void report_too_large() const {
+    const auto is_told = [](typed::Finding finding) { return finding.code() == "rule_unchecked"; };
+    if (event.kind() != Kind::before_tool || std::ranges::any_of(found_so_far(), is_told)) return;
+    report({.code = "rule_unchecked", .message = phrase("instruction_too_large")});
+  }
+
+  void report_limit(std::string_view key, View fields) const {
     if (event.replay() || state["full"].flag()) return;
     state.set("full", true);
-    const View fields = table({{"file", event.path()}, {"most", most_rules}});
     report({.code = "rule_unchecked",
             .severity = Severity::info,
-            .message = phrase("instruction_too_many", fields),
+            .message = phrase(key, fields),
             .fields = fields});
   }
 

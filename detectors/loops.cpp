@@ -15,7 +15,7 @@ constexpr size_t start_of_cut_output = 1000;
 // The user hears of a loop again when it has become this many times as long.
 constexpr size_t much_longer = 5;
 
-struct Loops : typed::Detector {
+struct Loops : Detector {
   static constexpr About about{
       .name = "loops",
       .help = "Notices when the model repeats a tool call, a cycle of calls or an error.",
@@ -28,14 +28,9 @@ struct Loops : typed::Detector {
                                 "These keys of a call's input are ignored when calls are compared.");
   Option<View> exempt = option("exempt_tools", {"BashOutput", "TaskOutput"},
                                "These tools may be repeated freely. List the ones that poll for a result.");
-  // Only the description needs the tables, and a plugin is made anew for every event.
-  Option<View> waiting =
-      options.null()
-          ? option("waiting_commands",
-                   list({"sleep", "gh pr checks", "gh run", "kubectl wait", "kubectl rollout status"}),
-                   "These commands wait for something, so the count starts again after each.",
-                   {.items = table({{"type", "text"}, {"format", "command"}})})
-          : Option<View>{"waiting_commands", {}};
+  Option<View> waiting = option(
+      "waiting_commands", {"sleep", "gh pr checks", "gh run", "kubectl wait", "kubectl rollout status"},
+      "These commands wait for something, so the count starts again after each.", "command");
   Option<bool> tell_model =
       option("tell_model", false, "Also tell the model, and ask it to try another way.");
 
@@ -174,18 +169,19 @@ struct Loops : typed::Detector {
                                {"calls", loop.period},
                                {"tool", event.tool()},
                                {"text", excerpt}});
-    const bool is_scan = session.read_only() && !session.can_refuse();
     const std::string what =
         phrase(event.agent().empty() ? "loop" : "loop_in_subagent") + phrase("loop_" + loop.pattern, fields);
     const std::string evidence = std::string(event.tool()) + (excerpt.empty() ? "" : ": ") + excerpt;
-    const std::string advice = phrase(is_scan ? "loop_advice_afterwards" : "loop_advice");
+    const std::string advice =
+        phrase(session.scan() || session.unattended() ? "loop_advice_afterwards" : "loop_advice");
     // A longer loop is news, so it has a cooldown of its own.
     const std::string topic = times == threshold ? loop.pattern : loop.pattern + std::to_string(times);
     report({.code = "loop",
             .message = what + "\n  " + evidence + "\n  " + advice,
             .fields = fields,
             .brief = what + " " + advice,
-            .topic = topic});
+            .topic = topic,
+            .commands = event.action() == "command" && loop.pattern != "error" ? list({excerpt}) : View()});
     if (!tell_model || !session.can_instruct()) return;
     report({.code = "loop",
             .message =

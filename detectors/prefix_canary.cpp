@@ -44,7 +44,7 @@ std::string without_comments(std::string_view markdown) {
   return out.append(markdown);
 }
 
-struct PrefixCanary : typed::Detector {
+struct PrefixCanary : Detector {
   static constexpr About about{
       .name = "prefix_canary",
       .help = "Checks that each final reply matches a pattern.",

@@ -3,7 +3,7 @@
 
 namespace {
 
-struct ToolCallSkip : canary::typed::Detector {
+struct ToolCallSkip : canary::Detector {
   static constexpr canary::About about{
       .name = "tool_call_skip",
       .help =
@@ -12,8 +12,7 @@ struct ToolCallSkip : canary::typed::Detector {
       .subagents = true};
 
   void handle() const {
-    const bool cut_by_the_api = event.api_error() || event.stop_reason() == "refusal";
-    if (event.tool_call() || event.empty() || event.interrupted() || cut_by_the_api) skip_rest();
+    if (!event.final()) skip_rest();
   }
 };
 

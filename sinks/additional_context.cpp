@@ -3,7 +3,7 @@
 
 namespace {
 
-struct AdditionalContext : canary::typed::Sink {
+struct AdditionalContext : canary::Sink {
   static constexpr canary::About about{.name = "additional_context",
                                        .help = "Gives the model the findings that are meant for it.",
                                        .speaks = true,

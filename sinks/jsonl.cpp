@@ -5,7 +5,7 @@ namespace {
 
 using namespace canary;
 
-struct Jsonl : typed::Sink {
+struct Jsonl : Sink {
   static constexpr About about{
       .name = "jsonl", .help = "Appends each finding to a file, as a line of JSON.", .speaks = true};
 

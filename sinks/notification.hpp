@@ -6,11 +6,14 @@
 #include "styled.hpp"
 
 struct Notification : StyledSink {
-  // The host applies these two options to every sink. They are declared here to change their defaults.
+  // The host applies these options to every sink. They are declared here to change their defaults.
   bool repeats = option("repeats", false, "Also show a finding that only repeats an earlier one.");
   double cooldown =
       option("cooldown", 60.0,
              "Wait this many seconds before showing the same alarm from the same session again.", {.min = 0});
+
+  bool include_text = option("include_text", false,
+                             "Quote a command with its values, and not only its program and subcommand.");
 
   std::string body(canary::typed::Finding finding) const {
     return canary::text::printable(canary::text::clip(styled(finding), 1000));

@@ -3,7 +3,7 @@
 
 #include <canary/sdk.hpp>
 
-struct StyledSink : canary::typed::Sink {
+struct StyledSink : canary::Sink {
   std::string_view style = option("style", "emoji",
                                   "\"emoji\" shows the whole message. \"minimal\" shows its first line "
                                   "without emoji. \"ascii\" shows it in a plain box.",

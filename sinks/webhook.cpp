@@ -59,13 +59,16 @@ struct Webhook : Notification {
       .name = "webhook",
       .help = "Posts each finding to a URL, as plain JSON or as a message for Slack or ntfy."};
 
-  std::string_view url =
-      option("url", "", "Post to this URL. For ntfy, give the URL of the topic.", {.required = true});
+  std::string_view url = option(
+      "url", "",
+      "Post to this URL. For ntfy, give the URL of the topic. ${NAME} stands for an environment variable.",
+      {.required = true, .variables = true});
   std::string_view format =
       option("format", "json", "Choose the format that the server expects.", {.choices = "json slack ntfy"});
   View headers =
-      option("headers", table({}), "Send these HTTP headers too. Each key is the name of a header.",
-             {.items = table({{"type", "text"}})});
+      option("headers", table({}),
+             "Send these HTTP headers too. Each key is the name of a header. ${NAME} works as in `url`.",
+             {.items = table({{"type", "text"}}), .variables = true});
   double timeout =
       option("timeout", 5.0, "Each try may take this many seconds. All tries together end after 25 seconds.",
              {.min = 0.1});

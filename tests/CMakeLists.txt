@@ -4,7 +4,7 @@ find_program(PYTEST NAMES pytest-3 pytest PATHS /usr/bin /usr/local/bin /opt/hom
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE canary_drivers Catch2::Catch2)
-target_compile_definitions(unit_tests PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings"
+target_compile_definitions(unit_tests PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings" SOURCES="${PROJECT_SOURCE_DIR}"
                                               TEST_PLUGINS="${PROJECT_BINARY_DIR}/test-plugins")
 # Catch2 3 is a library, and Catch2 2 is only a header. The headers of both may be installed.
 get_target_property(catch2_type Catch2::Catch2 TYPE)

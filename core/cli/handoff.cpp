@@ -8,8 +8,11 @@
 #include "cli/sessions.hpp"
 #include "clients/registry.hpp"
 #include "config/checkout.hpp"
+#include "config/paths.hpp"
 #include "drivers/send_event.hpp"
-#include "session/handoffs.hpp"
+#include "handoff/store.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
 #include "session/peek.hpp"
 #include "session/state.hpp"
 #include "util/strings.hpp"
@@ -17,8 +20,15 @@
 namespace canary::cli {
 namespace {
 
-std::string folder_of(const std::string& id) {
-  return handoffs_folder() + "/" + id;
+handoff::Record record_of(const std::string& id) {
+  return handoff::load(id).value_or(handoff::Record());
+}
+
+std::string damage_to(const std::string& id) {
+  return text::format(
+      "{0}:1: this is damaged, so its handoff is not offered. Read it with `canary handoff show {1}`, "
+      "then delete it with `canary handoff drop {1}`",
+      handoff::record_path(id), id);
 }
 
 std::runtime_error no_sink() {
@@ -26,28 +36,19 @@ std::runtime_error no_sink() {
                             paths::config());
 }
 
-std::vector<std::string> newest_first() {
-  std::vector<std::string> ids;
-  std::map<std::string, int64_t> times;
-  for (const auto& folder : os::list_folder(handoffs_folder())) {
-    ids.push_back(os::name_of(folder));
-    times[ids.back()] = handoff_record(ids.back())["time"].integer();
-  }
-  std::ranges::stable_sort(ids, std::greater(), [&](const std::string& id) { return times[id]; });
-  return ids;
-}
-
 // Without an id, it takes the newest of this project. One for which `is_preferred` holds comes before the
 // others.
 std::string choose_handoff(const std::string& given, const std::string& project, const std::string& unwanted,
                            const std::function<bool(const std::string&)>& is_preferred) {
-  auto ids = newest_first();
+  auto ids = handoff::all();
   if (!given.empty()) return complete_id(given, ids, "handoff");
   std::erase(ids, unwanted);
   if (const auto found = std::ranges::find_if(ids, is_preferred); found != ids.end()) return *found;
   for (const auto& id : ids) {
-    const Value record = handoff_record(id);
-    if (record["project"].is(project) || record["repository"].is(repository_of(project))) return id;
+    if (record_of(id).project == project) return id;
+  }
+  for (const auto& id : ids) {
+    if (record_of(id).repository == repository_of(project)) return id;
   }
   std::string none = "this project has no handoff; `canary handoff list` shows those of all projects";
   for (const auto& damage : handoff_damage()) none += "\n" + damage;
@@ -62,29 +63,28 @@ std::string choose_handoff(const std::string& given) {
 void load(const std::string& given, const std::string& receiver) {
   const SessionState state = peek_session(receiver).value_or(SessionState());
   const std::string id = choose_handoff(given, state.project, receiver, [&](const std::string& other) {
-    return state.process != 0 && handoff_record(other)["process"].integer() == state.process;
+    return state.process != 0 && record_of(other).process == state.process;
   });
+  if (!handoff::load(id)) throw std::runtime_error(damage_to(id));
   const std::string said = send_event(receiver, {Load{id}});
   if (said.empty()) throw no_sink();
   print(said);
 }
 
 void list() {
-  const auto ids = newest_first();
+  const auto ids = handoff::all();
   print(ids.empty()
             ? "There are no handoffs."
             : "SESSION                               SAVED             OFFERED  REASON         PROJECT");
   for (const auto& id : ids) {
-    const Value record = handoff_record(id);
-    const int64_t time = record["time"].integer();
-    std::string reason = record["reason"].is("request") ? "by hand" : record["reason"].text();
-    reason.resize(std::max<size_t>(reason.size(), 13), ' ');
-    const char* offer = is_on_offer(record)            ? "on offer "
-                        : record["reason"].is("clear") ? "to load  "
-                                                       : "no more  ";
-    print(record.null() ? id
-                        : text::format("{}{}{}{}  {}", id, os::local_time(time, "  %Y-%m-%d %H:%M  "), offer,
-                                       reason, record["project"].text()));
+    const handoff::Record record = record_of(id);
+    const char* offer = record.is_on_offer()                         ? "on offer"
+                        : record.waits() || record.reason == "clear" ? "to load"
+                                                                     : "no more";
+    print(record.time == 0
+              ? id
+              : text::format("{}  {}  {:8} {:13}  {}", id, os::local_time(record.time, "%Y-%m-%d %H:%M"),
+                             offer, record.reason == "request" ? "by hand" : record.reason, record.project));
   }
   for (const auto& damage : handoff_damage()) print(damage);
 }
@@ -95,7 +95,7 @@ void write(const std::string& id) {
   const std::string output = file ? last_output(client_named(state.client), *file) : "";
   const int64_t began = os::now();
   const std::string said = send_event(id, {Save{output}});
-  if (handoff_record(id)["time"].integer() >= began)
+  if (record_of(id).time >= began)
     return print(said + (state.hooked || state.overview.ended
                              ? ""
                              : "\nThat takes canary's hooks. With the daemon alone, give that file to the "
@@ -107,13 +107,8 @@ void write(const std::string& id) {
 
 std::vector<std::string> handoff_damage() {
   std::vector<std::string> found;
-  for (const auto& id : newest_first()) {
-    const std::string path = folder_of(id) + "/handoff.json";
-    if (!os::file_info(path) || !handoff_record(id).null()) continue;
-    found.push_back(
-        text::format("{}:1: this is damaged, so its handoff is not offered. Read it with `canary handoff "
-                     "show {}`, then delete it with `canary handoff drop {}`",
-                     path, id, id));
+  for (const auto& id : handoff::all()) {
+    if (os::file_info(handoff::record_path(id)) && !handoff::load(id)) found.push_back(damage_to(id));
   }
   return found;
 }
@@ -124,13 +119,13 @@ int handoff(const std::string& action, const std::string& session_id, const std:
   } else if (action == "load") {
     load(session_id, choose_session(receiver));
   } else if (action == "show") {
-    const std::string path = folder_of(choose_handoff(session_id)) + "/handoff.md";
+    const std::string path = handoff::note_path(choose_handoff(session_id));
     const auto note = os::read_file(path, os::megabyte);
     if (!note) throw std::runtime_error(path + " is gone; write it again with `canary handoff write`");
     print(text::trim(*note));
   } else if (action == "drop") {
     const std::string id = choose_handoff(session_id);
-    os::remove_all(folder_of(id));
+    handoff::drop(id);
     print(text::format("Deleted the handoff of session {}.", id));
   } else {
     list();

@@ -8,13 +8,14 @@
 #include "config/log.hpp"
 #include "config/paths.hpp"
 #include "drivers/display.hpp"
+#include "drivers/payload.hpp"
 #include "os/files.hpp"
 #include "os/streams.hpp"
+#include "session/lapses.hpp"
 
 namespace canary::cli {
 namespace {
 
-constexpr size_t payload_limit = 64 * os::megabyte;
 constexpr os::Milliseconds input_limit = 800;
 constexpr os::Milliseconds work_limit = 1700;
 constexpr os::Milliseconds hard_limit = 1850;
@@ -41,14 +42,19 @@ void hook(const std::vector<std::string_view>& words) noexcept try {
         "install`");
     return;
   }
+  HookMark mark;
   try {
     HookInput input = read_arguments(words);
-    input.payload = os::read_input(payload_limit, os::Deadline(input_limit));
-    if (input.payload.size() > payload_limit)
-      throw std::runtime_error("the payload is over the limit of 64 MB");
+    const os::Deadline for_input(input_limit);
+    input.payload = os::read_input(payload_limit, for_input);
+    mark.note_payload(input.payload);
+    // A client may take it amiss if the rest is never read.
+    while (input.payload.size() > payload_limit && !os::read_input(os::megabyte, for_input).empty()) continue;
     const auto display = answer_display(input);
     print_raw(display ? *display : answer_hook(input, deadline));
+    mark.clear();
   } catch (const std::exception& error) {
+    mark.fail(error.what());
     // The text is the host's own or names an instance, so it holds no secret.
     print_error(std::string("canary hook: ") + error.what());
     write_log(paths::log(), {std::string("hook gave no answer: ") + error.what()});

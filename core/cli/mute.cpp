@@ -24,13 +24,18 @@ Value detectors_in(const std::string& project) {
   return names;
 }
 
-// `canary status` shows an alarm's code, so that stands for its detector.
-std::string detector_named(const std::string& name, const SessionState& state) {
+// `canary status` shows an alarm's code, so that stands for its detector. Only its own code mutes an urgent
+// one.
+std::string checked_name(const std::string& name, const SessionState& state) {
   const Value known = detectors_in(state.project);
-  if (known.has(name)) return name;
+  if (known.has(name) || load_mute(state.id).until.contains(name)) return name;
+  std::string detector;
   for (const auto& [_, finding] : state.overview.findings) {
-    if (finding["code"].is(name) && known.has(finding["detector"].text())) return finding["detector"].text();
+    if (!finding["code"].is(name) || !known.has(finding["detector"].text())) continue;
+    if (finding["urgent"].flag()) return name;
+    detector = finding["detector"].text();
   }
+  if (!detector.empty()) return detector;
   throw std::runtime_error(text::format("there is no detector \"{}\"; {}", name, suggest(name, known)));
 }
 
@@ -42,7 +47,7 @@ int mute(const MuteOptions& options) {
   const SessionState state = peek_session(id).value_or(SessionState());
 
   Mute muted = options.detectors.empty() ? Mute{{{std::string(Mute::every_detector), end}}} : load_mute(id);
-  for (const std::string& name : options.detectors) muted.until[detector_named(name, state)] = end;
+  for (const std::string& name : options.detectors) muted.until[checked_name(name, state)] = end;
   save_mute(id, muted);
   print(
       text::format("Muted in session {}: {}. Findings are still recorded, and refusals still hold. "
@@ -57,7 +62,7 @@ int unmute(const MuteOptions& options) {
   Mute muted = load_mute(id);
   const SessionState state = peek_session(id).value_or(SessionState());
   if (options.detectors.empty()) muted = {};
-  for (const std::string& name : options.detectors) muted.until.erase(detector_named(name, state));
+  for (const std::string& name : options.detectors) muted.until.erase(checked_name(name, state));
   save_mute(id, muted);
   print(muted.until.empty()
             ? text::format("Session {} is not muted any more.", text::short_id(id))

@@ -4,6 +4,7 @@
 #include "cli/sessions.hpp"
 #include "clients/registry.hpp"
 #include "session/health.hpp"
+#include "session/lapses.hpp"
 #include "session/mutes.hpp"
 #include "session/window.hpp"
 #include "util/fields.hpp"
@@ -22,24 +23,29 @@ Value describe(const SessionState& state) {
       overview.ended ? overview.stored_window() : present_window(client_named(state.client), state);
   const bool known = overview.tokens > 0 && window.size > 0;
   const int64_t percent = known ? (overview.tokens * 100 + window.size / 2) / window.size : 0;
+  // The next hook has yet to tell of these.
+  const bool has_lapsed = !find_lapses(state.id).empty();
+  const std::string alarm = has_lapsed ? "hook_failed" : overview.alarm;
   const std::string level = context_level(overview, overview.tokens, window.size, window.guessed);
-  return Value::table({{"id", state.id},
-                       {"project", state.project},
-                       {"transcript", state.transcript},
-                       {"watched_by", state.hooked ? "hooks" : "daemon"},
-                       {"verdict", name_of(current_health(client_named(state.client), state))},
-                       {"model", overview.model},
-                       {"tokens", unless_zero(overview.tokens)},
-                       {"window", window.size},
-                       {"window_guessed", window.guessed},
-                       {"window_source", name_of(window.source)},
-                       {"window_reason", explain_source(window)},
-                       {"percent", known ? Value(percent) : Value()},
-                       {"level", known ? Value(level) : Value()},
-                       {"largest", overview.largest.describe()},
-                       {"updated", overview.updated},
-                       {"muted", to_value(load_mute(state.id).until)},
-                       {"findings", overview.findings}});
+  return Value::table(
+      {{"id", state.id},
+       {"project", state.project},
+       {"transcript", state.transcript},
+       {"watched_by", state.hooked ? "hooks" : "daemon"},
+       {"verdict", name_of(has_lapsed ? Health::broken : current_health(client_named(state.client), state))},
+       {"alarm", alarm.empty() ? Value() : Value(alarm)},
+       {"model", overview.model},
+       {"tokens", unless_zero(overview.tokens)},
+       {"window", window.size},
+       {"window_guessed", window.guessed},
+       {"window_source", name_of(window.source)},
+       {"window_reason", explain_source(window)},
+       {"percent", known ? Value(percent) : Value()},
+       {"level", known ? Value(level) : Value()},
+       {"largest", overview.largest.describe()},
+       {"updated", overview.updated},
+       {"muted", to_value(load_mute(state.id).until)},
+       {"findings", overview.findings}});
 }
 
 void print_largest(const Value& results) {
@@ -57,9 +63,14 @@ void print_session(const Value& session) {
   print(text::format("{}  ({}{}, {})", session["project"].text(), text::short_id(id),
                      id == current_session() ? ", this session" : "", ago(session["updated"])));
   const Value& verdict = session["verdict"];
-  print(text::format("  canary   {}", verdict.is("ok")     ? "ok: no alarm"
-                                      : verdict.is("idle") ? "idle: no reply is being checked"
-                                                           : "broken"));
+  if (session["alarm"].is_text()) {
+    print(text::format("  canary   {}: {} since your last prompt", verdict.is("broken") ? "broken" : "alarm",
+                       session["alarm"].text()));
+  } else {
+    print(text::format("  canary   {}", verdict.is("ok")     ? "ok: no alarm since your last prompt"
+                                        : verdict.is("idle") ? "idle: no reply is being checked"
+                                                             : "broken"));
+  }
   const char* context = session["tokens"].null() ? "unknown until the next reply"
                                                  : "$percent% ($tokens / $window tokens), $level";
   print(text::format(

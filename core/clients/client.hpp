@@ -13,6 +13,11 @@ class Installer;
 struct Stop {
   std::optional<std::string> last_block;  // A client that cannot be trusted with the reply gives none.
   bool sent_back = false;                 // Another Stop hook asked for this reply.
+
+  static void fields(auto& self, auto&& field) {
+    field("last_block", self.last_block);
+    field("sent_back", self.sent_back);
+  }
 };
 
 // What the answer to a hook can do.
@@ -40,6 +45,8 @@ struct HookRequest {
   bool headless = false;               // A program reads the replies, and not a person.
   bool headless_is_guess = false;      // If an earlier hook has seen a person, that holds.
   bool has_instruction_files = false;  // The agent is known to get what instruction_files() finds.
+  bool may_have_instruction_files =
+      false;  // It gets them unless it was told not to, which only a transcript shows.
 
   std::optional<Event> moment;
   std::vector<Event> further_moments;  // A call that writes several files has a moment for each.

@@ -22,6 +22,19 @@ std::optional<std::string> words_after(std::string_view command, const BeforePro
   return std::string(text::trim(typed.substr(command.size())));
 }
 
+void PromptPlaces::note(int64_t place, const std::vector<Record>& records) {
+  constexpr size_t most_places = 4096;
+  if (places_.size() >= most_places) places_.erase(places_.begin(), places_.begin() + most_places / 2);
+  places_.insert(places_.end(), static_cast<size_t>(std::ranges::count_if(records, starts_turn)), place);
+}
+
+int64_t PromptPlaces::take_back(int64_t place) {
+  const auto first = std::ranges::find(places_, place);
+  const int64_t lost = places_.end() - first;
+  places_.erase(first, places_.end());
+  return lost;
+}
+
 ToolResult result_of(std::string text, bool error) {
   ToolResult result;
   result.print = text::fingerprint(text);

@@ -14,6 +14,16 @@ std::string_view between(std::string_view start, std::string_view end, std::stri
 // It gives the words after a slash command, if the prompt is that command.
 std::optional<std::string> words_after(std::string_view command, const BeforePrompt* prompt);
 
+// A client names the place that a rewind goes back to, and this counts the prompts that are lost by that.
+class PromptPlaces {
+ public:
+  void note(int64_t place, const std::vector<Record>& records);
+  int64_t take_back(int64_t place);  // It gives 0 unless a prompt was at this place.
+
+ private:
+  std::vector<int64_t> places_;
+};
+
 ToolResult result_of(std::string text, bool error);
 
 // Detectors expect a failed command to read as it does in Claude Code.

@@ -146,8 +146,8 @@ Value SettingsFile::empty_containers() const {
   return names;
 }
 
-std::string SettingsFile::save() const {
-  return os::replace_user_file(path_, original_, document_.text());
+std::string SettingsFile::save(const std::string& backup_stem) const {
+  return os::replace_user_file(path_, original_, text(), backup_stem);
 }
 
 std::optional<CanaryCommand> parse_canary_command(const std::string& command, std::string_view subcommand) {

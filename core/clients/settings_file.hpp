@@ -43,7 +43,7 @@ class SettingsFile {
   Value empty_containers() const;
 
   // It makes a backup and writes the file, through any link. It gives the backup's path, if there was a file.
-  std::string save() const;
+  std::string save(const std::string& backup_stem) const;
 
  private:
   using Path = JsonDocument::Path;

@@ -48,6 +48,10 @@ std::string phrase(const std::string& language, const std::string& key, const Va
   return text::expand(respelled(pattern.text(), spellings), fields);
 }
 
+bool has_phrase(const std::string& key) {
+  return catalogue("en")[key].is_text();
+}
+
 std::string respelled(std::string text, const Value& spellings) {
   for (const auto& [usual, own] : spellings) text = text::replace(text, usual, own.text());
   return text;

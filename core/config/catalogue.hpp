@@ -11,6 +11,8 @@ namespace canary {
 std::string phrase(const std::string& language, const std::string& key, const Value& fields = {},
                    const Value& spellings = {});
 
+bool has_phrase(const std::string& key);
+
 // It replaces each key of `spellings` by its value. phrase() does so before the user's own words go in.
 std::string respelled(std::string text, const Value& spellings);
 

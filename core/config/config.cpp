@@ -24,6 +24,8 @@ void merge(Value& base, Value over) {
   for (const auto& [key, _] : over) merge(base.field(key), std::move(over.field(key)));
 }
 
+}  // namespace
+
 Value base_names() {
   Value names = Value::list({"default", "none"});
   for (auto [path, _] : built_in_files()) {
@@ -33,8 +35,6 @@ Value base_names() {
   }
   return names;
 }
-
-}  // namespace
 
 const Value& top_level_options() {
   static const Value options = parse_json(built_in("config/top_level.json")).value_or(Value());
@@ -54,34 +54,61 @@ Config Config::load(const std::string& path) {
 
 Config Config::for_project(const std::string& project) {
   Config config;
-  config.add_user_file(paths::config(), !os::variable("CANARY_CONFIG").empty());
-  if (!project.empty()) config.add_project(project);
-  config.check_top_level();
+  config.load_all(project);
   return config;
+}
+
+Config Config::with_stand_ins(const std::string& project, Texts stand_ins) const {
+  Config config;
+  config.stand_ins_ = std::move(stand_ins);
+  for (const auto& [path, _] : config.stand_ins_) {
+    for (Problem& fault : faults_in(path)) {
+      fault.meanwhile = "; until that is mended, the last good version of this file holds";
+      config.problems_.push_back(std::move(fault));
+    }
+  }
+  config.load_all(project);
+  return config;
+}
+
+void Config::load_all(const std::string& project) {
+  add_user_file(paths::config(), !os::variable("CANARY_CONFIG").empty());
+  if (!project.empty()) add_project(project);
+  check_top_level();
+}
+
+std::string Config::read(const std::string& path) {
+  std::string& text = texts_[path];
+  const auto found = stand_ins_.contains(path) ? stand_ins_.at(path) : read_text(path, os::megabyte);
+  if (!found) throw std::runtime_error("there is no such file");
+  return text = *found;
+}
+
+std::vector<Problem> Config::faults_in(const std::string& path) const {
+  std::vector<Problem> faults;
+  std::ranges::copy_if(problems_, std::back_inserter(faults),
+                       [&](const Problem& problem) { return problem.file == path && problem.key.empty(); });
+  return faults;
 }
 
 void Config::add_user_file(const std::string& path, bool required) {
   path_ = path;
-  const auto add = [&] {
-    const auto text = read_text(path, os::megabyte);
-    if (!text) throw std::runtime_error("there is no such file");
-    add_layer(*text, path, false);
-  };
+  const auto add = [&] { add_layer(read(path), path, false); };
   const bool present = required || os::file_info(path);
   if (!present || !attempt(path, add, "the built-in default is used")) add_base("default", {path});
 }
 
 bool Config::attempt(const std::string& path, const std::function<void()>& step, std::string_view meanwhile) {
+  const std::string until = text::format("; until then {}", meanwhile);
   try {
     step();
     return true;
   } catch (const TomlError& error) {
-    problems_.push_back(
-        {path, error.line, text::format("{}. Fix the TOML there; until then {}", error.what(), meanwhile)});
+    problems_.push_back({path, error.line, text::format("{}. Fix the TOML there", error.what()), "", until});
   } catch (const std::runtime_error& error) {
-    problems_.push_back(
-        {path, 1, text::format("{}. Fix the file or its path; until then {}", error.what(), meanwhile)});
+    problems_.push_back({path, 1, text::format("{}. Fix the file or its path", error.what()), "", until});
   }
+  unparsed_.insert(path);
   return false;
 }
 
@@ -134,9 +161,10 @@ std::string Config::folder(const std::string& key) const {
   return pathname::is_absolute(folder) ? folder : os::real_path(folder);
 }
 
-void Config::add_problem(const std::string& key, std::string what, std::string instance) {
+void Config::add_problem(const std::string& key, std::string what, std::string instance,
+                         std::string meanwhile) {
   const Place at = place(key);
-  problems_.push_back({at.file, at.line, std::move(what), std::move(instance)});
+  problems_.push_back({at.file, at.line, std::move(what), std::move(instance), std::move(meanwhile)});
 }
 
 }  // namespace canary

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "model/problem.hpp"
 #include "util/value.hpp"
@@ -11,6 +12,9 @@ namespace canary {
 
 // It describes the keys outside any table, as a plugin describes its options.
 const Value& top_level_options();
+
+// It lists what `extends` can name.
+Value base_names();
 
 // Where a key is written.
 struct Place {
@@ -24,24 +28,38 @@ struct ProjectFile;
 
 class Config {
  public:
+  using Texts = std::map<std::string, std::string>;  // It has the text of each file.
+
   // These never throw. What is wrong goes into problems(), and the rest stays usable.
   static Config load();  // It reads the user's file, or else the built-in default.
   static Config load(const std::string& path);
   // The project's files go on top, as far as they are trusted or only add rules. `project` is a real path.
   static Config for_project(const std::string& project);
 
+  // It loads the project again, with these texts in place of their files. The files' faults are still told.
+  Config with_stand_ins(const std::string& project, Texts stand_ins) const;
+
   const Value& operator[](std::string_view key) const { return root_[key]; }
   const std::string& path() const { return path_; }
+
+  const Texts& texts() const { return texts_; }
+  bool has_parsed(const std::string& path) const { return !unparsed_.contains(path); }
+  std::vector<Problem> faults_in(const std::string& path) const;  // They are slips in what the file says.
 
   // These take a dotted key. If that is not written anywhere, its nearest parent counts.
   Place place(std::string key) const;
   std::string folder(const std::string& key) const;  // A relative path in that key starts from here.
 
+  bool is_projects(const std::string& key) const { return !place(key).built_in && place(key).file != path_; }
+
   // It records a problem at the place of a dotted key. `instance` names the detector or sink that has failed.
-  void add_problem(const std::string& key, std::string what, std::string instance = "");
+  void add_problem(const std::string& key, std::string what, std::string instance = "",
+                   std::string meanwhile = "");
   const std::vector<Problem>& problems() const { return problems_; }
 
  private:
+  void load_all(const std::string& project);
+  std::string read(const std::string& path);
   void add_user_file(const std::string& path, bool required);
   void add_project(const std::string& project);
   void collect_rules(const ProjectFile& file, PlainRules& added);
@@ -54,6 +72,9 @@ class Config {
   void check_top_level();
 
   std::string path_;
+  Texts texts_;
+  Texts stand_ins_;
+  std::set<std::string> unparsed_;
   Value root_ = Value::table();
   std::map<std::string, Place> places_;
   std::vector<std::string> bases_;

@@ -65,8 +65,8 @@ void Config::add_project(const std::string& project) {
   std::vector<ProjectFile> untrusted;
   for (const std::string& path : configs) {
     std::string text;
-    const auto read = [&] { text = read_text(path, os::megabyte).value_or(""); };
-    const bool is_readable = attempt(path, read, "it counts only as you last trusted it");
+    const bool is_readable =
+        attempt(path, [&] { text = read(path); }, "it counts only as you last trusted it");
     const auto trusted = trusted_text(path, text);
     const auto add = [&] { add_layer(trusted.value_or(""), path, false, "none"); };
     if (trusted) attempt(path, add, "it is ignored");
@@ -92,9 +92,10 @@ void Config::collect_rules(const ProjectFile& file, PlainRules& added) {
     if (!file.was_trusted) problems_.push_back(file.lack_of_trust(what));
   };
   PlainRules plain = read_plain_rules(file.text, {file.path}, bases_);
-  if (!plain.other_key.empty()) {
-    return tell(text::format("ignored, since {} on line {} does more than add rules",
-                             text::clip(plain.other_key, 60), plain.other_line));
+  if (!plain.other_key.empty() && !plain.slip.empty()) {
+    problems_.push_back({file.path, plain.other_line, plain.what_needs_trust()});
+  } else if (!plain.other_key.empty()) {
+    tell(plain.what_needs_trust());
   }
 
   Value clashes = Value::list();
@@ -107,7 +108,7 @@ void Config::collect_rules(const ProjectFile& file, PlainRules& added) {
     }
   }
   added.places.merge(plain.places);
-  if (clashes.size() == 0) return;
+  if (clashes.size() == 0 || !plain.other_key.empty()) return;
   tell(text::format("its new rules hold, but it needs trust to change one that you already have ({})",
                     text::clip(text::listed(clashes), 100)));
 }

@@ -45,17 +45,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 std::string problem_with_format(std::string_view given, const Value& format) {
   if (format.null()) return "";
   if (text::trim(given).empty()) return "must not be empty";
-  if (format.is("command") && text::contains(given, "\u00A0"))
-    return "has a no-break space, as text from a web page may; put a plain space there";
-  if (format.is("command") && !shell::is_pattern(given))
-    return "must be one command with its subcommands and options, such as \"git push --force\"";
-  // Claude Code's own permission rules end like this.
-  if (format.is("command") && given.ends_with(":*"))
-    return "cannot have a wildcard; it already fits any further arguments, and `forbid` takes a regular "
-           "expression";
+  if (format.is("command")) return shell::problem_with_pattern(given);
+  if (text::contains(given, ", ") || (format.is("branch") && text::contains(given, ",")))
+    return "must be one name; give each its own quotes, as in [\"a\", \"b\"]";
+  const auto has = [&](const char* pattern) { return !first_match(pattern, given).null(); };
   if (format.is("path") &&
-      !first_match(R"(^(?:~/|\.\./|\^|/(?:home|Users)/[^/]+/.|[A-Za-z]:[/\\]))", given).null())
+      has(R"(^(?:~[/\\]|\.\./|\^|\$|%\w+%|/(?:home|Users)/[^/]+/.|[A-Za-z]:[/\\])|^\s|\s$|\$$|\{.*,.*\}|\.\*\\\.|\|)"))
     return "must be a path within the repository, written as in .gitignore, such as \"db/migrations/\"";
+  if (format.is("branch") && has(R"([\s~^:|$\\]|^(?:refs|origin)/|/\.\*)"))
+    return "must be the name of a local branch, such as \"main\" or \"release/*\"";
   return "";
 }
 
@@ -102,7 +100,7 @@ Value checked(const Value& value, const Value& spec, const std::string& key, Con
     const bool shown = !fallback.null() && !fallback.is_table() && !spec["required"].flag();
     std::string meanwhile = shown ? text::format(" (using {} for now)", to_json(fallback)) : "";
     if (spec["vital"].flag()) meanwhile = " (its table is off for now)";
-    config.add_problem(key, text::format("{} {}{}", key, problem, meanwhile));
+    config.add_problem(key, text::format("{} {}", key, problem), "", meanwhile);
     return {};
   }
   if (spec["options"].is_table()) {

@@ -49,6 +49,22 @@ std::string sessions() {
   return data() + "/sessions";
 }
 
+std::string handoffs() {
+  return data() + "/handoffs";
+}
+
+std::string running_hooks() {
+  return data() + "/running";
+}
+
+std::string last_good_configs() {
+  return data() + "/last-good";
+}
+
+std::string backups() {
+  return data() + "/backups";
+}
+
 std::string user_plugins() {
   return data() + "/plugins";
 }

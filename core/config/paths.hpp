@@ -15,6 +15,10 @@ void forget_project();  // It unsets that variable, also for the programs that t
 std::string project_config(const std::string& project);
 std::string log();
 std::string sessions();
+std::string handoffs();
+std::string running_hooks();
+std::string last_good_configs();
+std::string backups();
 std::string user_languages();
 std::string user_plugins();
 std::vector<std::string> plugin_folders();  // They are searched in this order.

@@ -2,6 +2,7 @@
 
 #include "config/built_in.hpp"
 #include "config/keys.hpp"
+#include "config/options.hpp"
 #include "config/toml.hpp"
 #include "util/strings.hpp"
 
@@ -34,31 +35,50 @@ bool add_preset(const std::string& name, const std::vector<std::string>& bases, 
   const std::string_view text = built_in(text::format("config/presets/{}.toml", name));
   if (text.empty()) return false;
   PlainRules preset = read_plain_rules(text, {text::format("<built-in {}>", name), 1, true}, bases);
+  if (!preset.other_key.empty()) return false;
   for (const auto& [rule, keys] : preset.rules) plain.rules.field(rule) = keys;
   plain.places.merge(preset.places);
-  return preset.other_key.empty();
+  return true;
 }
 
 }  // namespace
 
+std::string PlainRules::what_needs_trust() const {
+  return text::format("ignored{}, since {} on line {} does more than add rules",
+                      rules.size() > 0 ? " apart from its rules, which hold" : "", text::clip(other_key, 60),
+                      other_line) +
+         (slip.empty() ? "" : " (did you mean \"" + slip + "\"?)");
+}
+
 PlainRules read_plain_rules(std::string_view text, const Place& file, const std::vector<std::string>& bases) {
   KeyLines lines;
   const Value layer = parse_toml(text, &lines);
-  const auto needs_trust = [&](const std::string& key) {
-    return PlainRules{.places = {}, .other_key = key.empty() ? "\"\"" : key, .other_line = lines[key]};
-  };
-  if (const auto key = other_key_in(layer)) return needs_trust(*key);
-
   PlainRules plain;
+  const auto needs_trust = [&](const std::string& key) {
+    if (!plain.other_key.empty()) return;
+    plain.other_key = key.empty() ? "\"\"" : key;
+    plain.other_line = lines[key];
+  };
+  const auto note_slip = [&](const std::string& word, const Value& known) {
+    if (const auto meant = nearest(word, known); meant && *meant != word) plain.slip = *meant;
+  };
+  if (const auto key = other_key_in(layer)) needs_trust(*key);
+  for (const auto& [key, _] : layer) note_slip(key, top_level_options());
+  for (const auto& [name, table] : layer["detectors"]) {
+    if (table["type"].null()) note_slip(name, Value::list({"rules"}));
+  }
   const Value& extends = layer["extends"];
   std::vector<std::string> seen = bases;
   for (const auto& [_, base] : extends.is_list() || extends.null() ? extends : Value::list({extends})) {
     if (base.is("none") || std::ranges::find(seen, base.text()) != seen.end()) continue;
     seen.push_back(base.text());
-    if (!add_preset(base.text(), seen, plain)) return needs_trust("extends");
+    if (add_preset(base.text(), seen, plain)) continue;
+    needs_trust("extends");
+    note_slip(base.text(), base_names());
   }
 
   for (const auto& [name, rule] : layer["detectors"]["rules"]) {
+    if (!is_rule(name, rule)) continue;
     Value& merged = plain.rules.field(name);
     if (merged.null()) merged = Value::table();
     for (const auto& [key, value] : rule) merged.field(key) = value;

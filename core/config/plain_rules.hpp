@@ -1,4 +1,4 @@
-// A project's config needs no trust if all that it does is add rules. This tells whether that is so.
+// The rules that a project's config adds need no trust. This parts them from the rest of it, which does.
 #pragma once
 
 #include "config/config.hpp"
@@ -8,8 +8,12 @@ namespace canary {
 struct PlainRules {
   Value rules = Value::table();
   std::map<std::string, Place> places;  // Each key starts with a rule's name, as in "no_npm.says".
-  std::string other_key;                // This dotted key does more than add rules. Then there are no rules.
+  std::string other_key;                // This dotted key is the first that does more than add rules.
   int other_line = 1;
+
+  std::string slip = {};  // If that key or its preset looks misspelt, this says what was meant.
+
+  std::string what_needs_trust() const;
 };
 
 // `bases` are the presets that the config has already, and `file` holds the text. It throws TomlError.

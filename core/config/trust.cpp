@@ -6,6 +6,7 @@
 #include "config/paths.hpp"
 #include "config/read_text.hpp"
 #include "config/stored.hpp"
+#include "util/strings.hpp"
 
 namespace canary {
 namespace {
@@ -63,7 +64,11 @@ std::optional<std::string> trusted_text(const std::string& path, std::string_vie
   if (files[path].is(content) || files[main_path(path)].is(content)) return std::string(content);
   const Value entries = entries_for(path, files);
   if (entries.size() == 0) return std::nullopt;
-  if (entries.has(content)) return std::string(content);
+  // Git may have changed the line ends.
+  for (const auto& [_, trusted] : entries) {
+    if (text::replace(trusted.text(), "\r\n", "\n") == text::replace(content, "\r\n", "\n"))
+      return std::string(content);
+  }
   return (entries[path].null() ? entries.at(entries.size() - 1) : entries[path]).text();
 }
 

@@ -4,12 +4,18 @@
 #include "drivers/hook.hpp"
 
 #include "clients/installer.hpp"
+#include "config/catalogue.hpp"
 #include "config/checkout.hpp"
 #include "config/log.hpp"
+#include "drivers/follow.hpp"
+#include "drivers/payload.hpp"
 #include "drivers/slash_command.hpp"
 #include "drivers/tampering.hpp"
 #include "drivers/workspace.hpp"
+#include "model/abi.hpp"
 #include "session/finish.hpp"
+#include "session/lapses.hpp"
+#include "session/mutes.hpp"
 #include "session/prune.hpp"
 #include "util/fields.hpp"
 #include "util/json.hpp"
@@ -21,6 +27,10 @@ namespace {
 constexpr os::Milliseconds hook_lock_patience = 1000;
 constexpr os::Milliseconds reply_patience = 300;
 constexpr os::Milliseconds plugin_time = 500;
+// A tool call is checked at once, however much of the transcript is unread, and whoever holds the lock.
+constexpr Step step_before_call{.bytes = os::megabyte, .time = 50, .all_or_nothing = true};
+constexpr os::Milliseconds lock_patience_before_call = 100;
+constexpr Step usual_step{.bytes = 24 * os::megabyte, .time = 300};
 
 // This stays the same however often the hook is evaluated.
 struct Hook {
@@ -28,6 +38,7 @@ struct Hook {
   const HookRequest& request;
   const Workspace& workspace;
   os::Deadline for_lock{hook_lock_patience};
+  Step step = usual_step;
 };
 
 // One run of the detectors, under the session's lock.
@@ -38,8 +49,9 @@ struct Evaluation {
   uint64_t transcript_size;
   StopOutcome stop = {};
   Objection objection = {};
-  bool wants_more = false;  // The verdict may change once the transcript has caught up.
-  std::optional<Finding> tampering = {};
+  bool wants_more = false;                 // The verdict may change once the transcript has caught up.
+  std::vector<Finding> own_findings = {};  // The host has found these itself.
+  std::vector<Lapse> lapses = {};
   std::vector<std::string> told = {};  // These problems are new to the user.
 };
 
@@ -91,12 +103,29 @@ void follow_window_settings(const Hook& hook, Session& session) {
     session.note_window_settings(std::move(*settings));
 }
 
+Finding finding_of(const std::vector<Lapse>& lapses, const Facts& facts) {
+  const Lapse& last = lapses.back();
+  const Value fields =
+      Value::table({{"hook", last.hook},
+                    {"count", lapses.size()},
+                    {"why", last.why.empty() ? phrase(facts.language, "hook_stopped") : last.why}});
+  const std::string message = phrase(facts.language, "hook_failed", fields);
+  return {.detector = std::string(host_detector),
+          .code = "hook_failed",
+          .message = message,
+          .fields = fields,
+          .brief = message};
+}
+
 std::vector<Finding> take_moments(const Hook& hook, Evaluation& run) {
   std::vector<Finding> findings;
   const auto take = [&](const Event& moment) {
     std::ranges::move(run.session.take(moment), std::back_inserter(findings));
-    if (const auto* before = moment.as<BeforeTool>(); before != nullptr && !run.tampering)
-      run.tampering = find_tampering(before->call, hook.client, run.session.facts());
+    run.wants_more = run.wants_more || (run.session.is_behind() && run.session.was_asked_to_wait());
+    const auto* before = moment.as<BeforeTool>();
+    if (before == nullptr || !run.own_findings.empty()) return;
+    if (auto tampering = find_tampering(before->call, hook.client, run.session.facts()))
+      run.own_findings.push_back(std::move(*tampering));
   };
   const HookRequest& request = hook.request;
   if (request.can.tell_model) run.session.take_due_start();
@@ -113,7 +142,7 @@ std::vector<Finding> take_moments(const Hook& hook, Evaluation& run) {
 
 Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
   const HookRequest& request = hook.request;
-  Store store(request.session_id, std::max(hook.for_lock.left(), 50));
+  Store store(request.session_id, std::max(hook.for_lock.left(), 20));
   SessionState state = store.load(request.agent);
   const bool first_sight = !state.hooked && !state.overview.ended;
   const bool starting = request.as<SessionStart>() != nullptr && !request.compacted;
@@ -121,12 +150,14 @@ Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
   const auto file = os::file_info(request.transcript);
   state = update(std::move(state), hook, first_sight, file.has_value());
 
-  const Mode mode{.can_instruct = state.can_instruct, .plugin_time = plugin_time};
+  const Mode mode{
+      .can_instruct = state.can_instruct, .plugin_time = plugin_time, .unattended = !state.has_person};
   if (why_unsaved.empty()) why_unsaved = store.why_unlocked();
   Evaluation run{std::move(store), hook.workspace.open(std::move(state), mode), std::move(why_unsaved),
                  file ? file->size : 0};
   Session& session = run.session;
-  session.catch_up(starting || !run.why_unsaved.empty() ? Session::all_history : 0);
+  // What lies before a resumed session is history. Without a place to remember that, so is all the rest.
+  session.catch_up(hook.step, starting || !run.why_unsaved.empty() ? Session::all_history : 0);
   session.note_model(request.model, request.context_size);
   follow_window_settings(hook, session);
   if ((first_sight || starting) && request.has_instruction_files)
@@ -136,13 +167,18 @@ Evaluation evaluate(const Hook& hook, std::string why_unsaved = "") {
   // With state that cannot be saved, every hook reads the same lines and finds the same things in them.
   if (!run.why_unsaved.empty()) session.forget_findings();
 
-  if (request.stop) run.stop = session.note_stop(*request.stop, request.turn_id);
+  if (!file) session.stand_in_for_transcript(request);
+  if (request.stop && !session.is_behind()) run.stop = session.note_stop(*request.stop, request.turn_id);
   const std::vector<Finding> findings =
       request.moment && !ends_again ? take_moments(hook, run) : run.stop.findings;
   run.objection = objection_in(findings, request.can, session.runner().secrets());
-  if (run.tampering) session.raise(*run.tampering);
-  const bool doubts_call = request.as<BeforeTool>() != nullptr && !findings.empty();
-  run.wants_more = run.stop.wants_whole_reply || (doubts_call && session.state().progress.awaits_result());
+  if (request.can.tell_user) run.lapses = find_lapses(request.session_id);
+  if (!run.lapses.empty()) run.own_findings.push_back(finding_of(run.lapses, session.facts()));
+  for (const Finding& finding : run.own_findings) session.raise(finding);
+  const bool doubts_call =
+      request.as<BeforeTool>() != nullptr && !findings.empty() && !session.is_behind() && file;
+  run.wants_more = run.wants_more || run.stop.wants_whole_reply ||
+                   (doubts_call && session.state().progress.awaits_result());
   return run;
 }
 
@@ -158,13 +194,20 @@ bool wait_for_growth(const std::string& path, uint64_t size, const os::Deadline&
 // In a terminal, Stop fires before the reply is on disk, and has only its last block. That is enough for a
 // clean turn. Before an alarm, we drop the run, wait a little for the whole reply, and judge that. The same
 // goes for an alarm about a call, while the result of the call before it is not on disk.
-Evaluation evaluate_patiently(const Hook& hook) {
+Evaluation evaluate_patiently(Hook hook) {
   const os::Deadline deadline(reply_patience);
-  for (bool may_wait = true;;) {
+  const os::Deadline for_lock = hook.for_lock;
+  bool is_hurried = hook.request.as<BeforeTool>() != nullptr;
+  for (bool may_wait = true;; is_hurried = false) {
+    hook.for_lock = is_hurried ? os::Deadline(lock_patience_before_call) : for_lock;
+    hook.step = is_hurried ? step_before_call : usual_step;
     Evaluation run = evaluate(hook);
+    // A call that passes can afford to wait for the lock, so that what was found on the way is remembered.
+    if (is_hurried && run.store.is_busy() && run.objection.action == Action::none) continue;
     if (!may_wait || !run.wants_more) return run;
     run.store.unlock();
-    may_wait = wait_for_growth(hook.request.transcript, run.transcript_size, deadline);
+    may_wait =
+        !run.session.is_behind() && wait_for_growth(hook.request.transcript, run.transcript_size, deadline);
   }
 }
 
@@ -174,14 +217,21 @@ void keep_what_bears_repeating(const HookRequest& request, Evaluation& run, Answ
   const auto& alarms = run.session.alarms();
   const bool critical = std::ranges::any_of(
       alarms, [](const Alarm& alarm) { return alarm.finding.severity == Severity::critical; });
-  const bool speaks = run.tampering || (request.as<SessionStart>() != nullptr && request.can.tell_user) ||
+  // An alarm that has a topic is about this very call.
+  const bool is_news =
+      !run.own_findings.empty() ||
+      (request.as<BeforeTool>() != nullptr &&
+       std::ranges::any_of(alarms, [](const Alarm& alarm) { return !alarm.finding.topic.empty(); }));
+  const bool speaks = is_news || (request.as<SessionStart>() != nullptr && request.can.tell_user) ||
                       (request.as<BeforePrompt>() != nullptr && critical) ||
                       (request.stop && !alarms.empty() && !answer.user.empty());
-  if (!request.stop && !run.tampering) run.session.drop_slow_deliveries();
+  if (!request.stop && !is_news) run.session.drop_slow_deliveries();
   if (!request.stop || !speaks) answer.terminal.clear();
   const auto told =
-      text::format("{}\ncanary: {}. Until that is mended, canary remembers nothing between hooks",
-                   answer.user, run.why_unsaved);
+      is_news && run.store.is_busy()
+          ? answer.user
+          : text::format("{}\ncanary: {}. Until that is mended, canary remembers nothing between hooks",
+                         answer.user, run.why_unsaved);
   answer.user = speaks ? text::clip(text::trim(text::printable(told)), request.can.text_limit) : "";
 }
 
@@ -217,8 +267,8 @@ Answer compose(const HookRequest& request, Evaluation& run) {
     session.note_instructions({answer.model, "hook"});
     session.deliver(outbox);
   }
-  if (run.tampering)
-    outbox.put(Audience::user, "canary: " + session.runner().secrets().redact(run.tampering->message), -1);
+  for (const Finding& finding : run.own_findings)
+    outbox.put(Audience::user, "canary: " + session.runner().secrets().redact(finding.message), -1);
   if (can.tell_user) {
     if (run.why_unsaved.empty() || request.as<SessionStart>() != nullptr)
       run.told = session.notices().tell(problems_to_tell(request, session));
@@ -230,16 +280,8 @@ Answer compose(const HookRequest& request, Evaluation& run) {
 }
 
 // It saves the state. If that fails, it gives the reason.
-std::optional<std::string> commit(const HookRequest& request, Evaluation& run) try {
-  // The user sees nothing of a subagent's hooks, so its parent's next hook speaks for it.
-  Outbox& outbox = run.session.notices().outbox;
-  if (!request.agent.empty() && (outbox.has(Audience::user) || !run.session.problems().empty())) {
-    SessionState parent = run.store.load("");
-    parent.notices.outbox.put(Audience::user, outbox.take(Audience::user, request.can.text_limit));
-    run.told = parent.notices.tell(run.session.problems());
-    run.store.save(parent);
-  }
-  run.store.save(run.session.snapshot());
+std::optional<std::string> commit(Evaluation& run) try {
+  std::ranges::move(save(run.store, run.session), std::back_inserter(run.told));
   return std::nullopt;
 } catch (const std::runtime_error& error) {
   return error.what();
@@ -255,14 +297,42 @@ void write_debug_log(const HookRequest& request, const Evaluation& run) {
   write_log(paths::home() + "/canary-debug.log", {line});
 }
 
+// One reader at a time is enough, and more would keep the session's lock from its hooks.
+void read_backlog(const HookRequest& request) {
+  const auto turn =
+      os::Lock::take(text::format("{}/{}.reading", paths::sessions(), request.session_id), 60'000);
+  if (!turn) return;
+  follow_transcript({.transcript = request.transcript,
+                     .size_at_start = {},
+                     .session = request.session_id,
+                     .agent = request.agent,
+                     .stop = request.stop,
+                     .turn_id = request.turn_id});
+}
+
 // The client waits only until the answer is sent.
 void finish(const Hook& hook, Evaluation& run, const Answer& answer, const worker::Parent& parent) {
+  for (const Lapse& lapse : run.lapses) {
+    if (lapse.why.empty())
+      run.told.push_back(text::format("hook gave no answer: {} stalled or was ended", lapse.hook));
+    os::try_remove_all(lapse.path);
+  }
   run.store.unlock();
   log_run(run.session, run.told);
   write_debug_log(hook.request, run);
   parent.answer(hook.client.write_answer(hook.request, answer));
   if (hook.request.as<SessionStart>() != nullptr) prune();
   run_slow_sinks(run.session);
+  if (run.session.is_behind() && (run.why_unsaved.empty() || run.store.is_busy())) read_backlog(hook.request);
+}
+
+// Times and ids are left out, so that the same input has the same fingerprint when it comes again.
+Input input_of(const HookRequest& request) {
+  const Value moment = request.moment ? to_abi(*request.moment) : Value();
+  const std::string said =
+      request.stop ? request.stop->last_block.value_or("") : moment["text"].text() + moment["target"].text();
+  return {request.session_id, text::fingerprint(request.event_name + said),
+          request.as<BeforeTool>() != nullptr};
 }
 
 // The client runs a hook twice if it is both in its settings and in a plugin.
@@ -277,7 +347,7 @@ Evaluation catch_up_quietly(const Client& client, HookRequest request, const Wor
   request.can = {};
   Evaluation run = evaluate({client, request, workspace});
   compose(request, run);
-  if (!run.why_unsaved.empty() || commit(request, run)) run.session.drop_slow_deliveries();
+  if (!run.why_unsaved.empty() || commit(run)) run.session.drop_slow_deliveries();
   run.store.unlock();
   return run;
 }
@@ -295,14 +365,11 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   const Client& client = client_named(input.client);
   // Another client may have been started from the default one's shell, in another project.
   if (&client != &default_client()) paths::forget_project();
-  const auto payload = parse_json(input.payload);
-  if (!payload)
-    write_log(paths::log(), {"hook gave no answer: its input is not valid JSON, or came too slowly"});
-  const auto request = payload ? client.read_hook(*payload) : std::nullopt;
+  const auto request = read_payload(client, input.payload);
   if (!request || (input.from_plugin && settings_run_canary(client, *request))) return parent.answer("");
   const std::string pin_notice = request->pin ? carry_out_pin(*request->pin, *request) : "";
-  const Workspace workspace(Config::for_project(paths::project(request->cwd)), Wiring::Scope::hook,
-                            parent.crashes);
+  const Workspace workspace(paths::project(request->cwd), Wiring::Scope::hook, parent.crashes,
+                            input_of(*request));
   if (request->command) {
     Evaluation run = catch_up_quietly(client, *request, workspace);
     log_run(run.session, run.told);
@@ -316,7 +383,7 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   if (parent.is_gone()) return;
   run.session.notices().outbox.put(Audience::user, pin_notice);
   const Answer answer = compose(*request, run);
-  const auto failure = run.why_unsaved.empty() ? commit(*request, run) : std::nullopt;
+  const auto failure = run.why_unsaved.empty() ? commit(run) : std::nullopt;
   if (!failure) return finish(hook, run, answer, parent);
 
   // That answer counted on being remembered, so we start again in the knowledge that it will not be.

@@ -3,7 +3,9 @@
 #include <set>
 
 #include "config/catalogue.hpp"
+#include "config/plain_rules.hpp"
 #include "config/project_files.hpp"
+#include "config/toml.hpp"
 #include "drivers/scripts.hpp"
 #include "drivers/workspace.hpp"
 #include "util/fields.hpp"
@@ -94,6 +96,19 @@ std::vector<Problem> pipelines_without_sinks(const Wiring& wiring) {
   return found;
 }
 
+// A team checks its file by name, and must learn what will wait for each member's trust.
+std::optional<Problem> need_of_trust(const Config& config) {
+  const std::string& path = config.path();
+  const std::string real = os::real_path(path);
+  if (!config.has_parsed(path) || !real.ends_with(paths::project_config("")) ||
+      real == os::real_path(paths::config()))
+    return std::nullopt;
+  const PlainRules plain = read_plain_rules(config.texts().at(path), {path}, {"default"});
+  if (plain.other_key.empty()) return std::nullopt;
+  return Problem{path, plain.other_line,
+                 "until a user runs `canary trust`, this is " + plain.what_needs_trust()};
+}
+
 std::string describe_files(const Config& config, bool with_project) {
   const std::string& path = config.path();
   std::string files = os::file_info(path) ? path : "the built-in default (no " + path + ")";
@@ -111,6 +126,8 @@ void inspect(const Value& request, const worker::Parent& parent) {
                    .problems = problems_of(workspace),
                    .unready = unready_instances(workspace),
                    .unused = unused_instances(workspace.wiring())};
+  if (const auto need = file.empty() ? std::nullopt : need_of_trust(workspace.config()))
+    found.unused.push_back(*need);
   std::set<std::string> configs{workspace.config().path()};
   if (file.empty()) configs.insert(paths::project_config(paths::project()));
   std::ranges::copy(misnamed_files(configs), std::back_inserter(found.problems));

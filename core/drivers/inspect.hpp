@@ -12,7 +12,8 @@ struct Inspection {
   size_t instances = 0;
   std::vector<Problem> problems;
   std::vector<Problem> unready;  // These instances cannot work on this machine.
-  std::vector<Problem> unused;   // These are instances in no pipeline, and pipelines with no sinks.
+  std::vector<Problem>
+      unused;  // These are instances in no pipeline, pipelines with no sinks, and keys that need trust.
 
   static void fields(auto& self, auto&& field) {
     field("name", self.name);

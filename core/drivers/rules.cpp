@@ -76,7 +76,7 @@ std::vector<Reaction> try_command(const std::string& command, const std::string&
 
 void answer(const Value& order, const worker::Parent& parent) {
   const auto request = from_value<RulesRequest>(order);
-  const Workspace workspace(load_config(), Wiring::Scope::pipelines, parent.crashes);
+  const Workspace workspace(paths::project(), Wiring::Scope::pipelines, parent.crashes, {});
   Session session = workspace.open_trial(true);
   const std::vector<const Client*> clients = clients_in_use(paths::project());
   for (Instructions& file : request.files.empty() ? instructions_of(clients) : instructions_named_in(request))

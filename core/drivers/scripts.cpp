@@ -19,18 +19,18 @@ constexpr std::string_view leading_elsewhere = "-c -ec -lc -m -C -Command --chdi
 
 bool has_script_ending(std::string_view word) {
   const size_t dot = word.rfind('.');
-  return dot != std::string_view::npos && shell::is_among(word.substr(dot + 1), script_endings);
+  return dot != std::string_view::npos && text::is_among(word.substr(dot + 1), script_endings);
 }
 
 // It gives the argument that is plainly a script, or "".
 std::string script_in(const Value& command) {
   std::string program = shell::program_name(command.at(0).text());
   program.erase(program.find_last_not_of("0123456789.") + 1);
-  const bool is_interpreter = shell::is_among(program, interpreters);
-  if (!is_interpreter && !shell::is_among(program, launchers)) return "";
+  const bool is_interpreter = text::is_among(program, interpreters);
+  if (!is_interpreter && !text::is_among(program, launchers)) return "";
   for (size_t i = 1; i < command.size(); ++i) {
     const std::string& word = command.at(i).text();
-    if (shell::is_among(word, leading_elsewhere)) break;
+    if (text::is_among(word, leading_elsewhere)) break;
     if (word.starts_with('-')) continue;
     if (i == 1 && is_interpreter) return word;
     if (word.find_first_of("();=:\n") != std::string::npos) continue;

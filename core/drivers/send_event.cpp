@@ -17,7 +17,7 @@ void take_event(const Value& request, const worker::Parent& parent) {
   Store store(request["session"].text(), 2000);
   store.require_lock();
   SessionState state = store.load("");
-  const Workspace workspace(Config::for_project(state.project), Wiring::Scope::pipelines, parent.crashes);
+  const Workspace workspace(state.project, Wiring::Scope::pipelines, parent.crashes, {state.id});
   const Mode mode{.can_instruct = state.can_instruct};
   Session session = workspace.open(std::move(state), mode);
 

@@ -2,8 +2,8 @@
 
 #include "config/checkout.hpp"
 #include "config/paths.hpp"
+#include "handoff/store.hpp"
 #include "os/process.hpp"
-#include "session/handoffs.hpp"
 #include "session/pins.hpp"
 #include "shell/words.hpp"
 #include "util/strings.hpp"
@@ -22,12 +22,12 @@ constexpr std::string_view usage = R"(canary: These commands work here:
 
 // A session without a handoff may look at another's, but must name one to delete it.
 bool is_about_own_handoff(const std::string& action, const std::string& session_id) {
-  return action == "write" || action == "drop" || (action == "show" && !handoff_record(session_id).null());
+  return action == "write" || action == "drop" || (action == "show" && handoff::load(session_id));
 }
 
 // It gives the arguments for the program, with this session in them. It gives none for an unknown command.
 std::vector<std::string> arguments_for(std::string_view words, const std::string& session_id) {
-  const auto typed = shell::split_at_spaces(words.empty() ? "status" : words);
+  const auto typed = text::split(words.empty() ? "status" : words);
   std::vector<std::string> all(typed.begin(), typed.end());
   const std::string command = all.front();
   const auto add_option = [&](const char* option) {
@@ -43,7 +43,7 @@ std::vector<std::string> arguments_for(std::string_view words, const std::string
              (command == "handoff" && is_about_own_handoff(all.back(), session_id))) {
     all.push_back(session_id);
   }
-  return shell::is_among(command, "status mute unmute handoff reset") ? all : std::vector<std::string>();
+  return text::is_among(command, "status mute unmute handoff reset") ? all : std::vector<std::string>();
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace {
 
 bool has_any(const shell::Command& command, std::string_view words) {
   return std::ranges::any_of(command.arguments,
-                             [&](const std::string& word) { return shell::is_among(word, words); });
+                             [&](const std::string& word) { return text::is_among(word, words); });
 }
 
 // Any words but `list` add or remove a pin, which the model later hears as the user's own words.
@@ -31,7 +31,7 @@ bool silences_canary(const shell::Command& command) {
   if (has_any(command, "--help -h --dry-run")) return false;
   if (text::contains(command.program, "canary") && !command.arguments.empty()) {
     const std::string& action = command.arguments.front();
-    return shell::is_among(action, "mute reset trust install uninstall token") ||
+    return text::is_among(action, "mute reset trust install uninstall token") ||
            (action == "daemon" && has_any(command, "stop")) || changes_pins(command);
   }
   if (command.program == "git")
@@ -42,7 +42,7 @@ bool silences_canary(const shell::Command& command) {
     return has_any(command, "disable uninstall remove") && text::contains(command.source, "canary");
   // What a script does cannot be parsed, so its words must do.
   const bool is_script =
-      command.program.starts_with("python") || shell::is_among(command.program, "node perl ruby php");
+      command.program.starts_with("python") || text::is_among(command.program, "node perl ruby php");
   return is_script &&
          !first_match(R"(canary\W{1,6}(mute|reset|trust|uninstall|pin(?!\W+list))\b|\.claude/canary\.toml)",
                       command.source + command.input)
@@ -114,16 +114,20 @@ bool tampers(const ToolCall& call, const Client& client, const std::string& proj
 std::optional<Finding> find_tampering(const ToolCall& call, const Client& client, const Facts& facts) {
   if (!tampers(call, client, facts.project)) return std::nullopt;
   const std::string brief = phrase(facts.language, "canary_changed");
-  const std::string evidence =
-      call.use.tool + ": " + text::replace(text::clip(call.use.target, 200), "\n", " ");
+  const std::string target = text::one_line(call.use.target, 200);
+  const std::string evidence = call.use.tool + ": " + target;
   return Finding{
       .detector = std::string(host_detector),
       .code = "canary_changed",
-      .message = text::format("{}\n  {}\n  {}", brief, evidence,
-                              phrase(facts.language, "canary_changed_advice", {}, client.spellings())),
+      .message =
+          text::format("{}\n  {}\n  {}", brief, evidence,
+                       phrase(facts.language,
+                              facts.unattended ? "canary_changed_advice_unattended" : "canary_changed_advice",
+                              {}, client.spellings())),
       .fields = Value::table({{"tool", call.use.tool}, {"call", evidence}}),
       .brief = brief,
-      .topic = std::to_string(text::fingerprint(evidence))};
+      .topic = std::to_string(text::fingerprint(evidence)),
+      .commands = call.use.action == ToolAction::command ? std::vector{target} : std::vector<std::string>()};
 }
 
 }  // namespace canary

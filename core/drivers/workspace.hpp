@@ -9,28 +9,22 @@ namespace canary {
 
 class Workspace {
  public:
-  Workspace(Config config, Wiring::Scope scope, const worker::Crashes& crashes)
-      : config_(std::move(config)), wiring_(config_, scope, crashes) {}
+  // It takes the config as it is written.
+  Workspace(Config config, Wiring::Scope scope, const worker::Crashes& crashes);
+  // It takes the config that is in force in a project, where the last good text stands in for a faulty file.
+  Workspace(const std::string& project, Wiring::Scope scope, const worker::Crashes& crashes,
+            const Input& input);
 
   const Config& config() const { return config_; }
-  const Wiring& wiring() const { return wiring_; }
+  const Wiring& wiring() const { return *wiring_; }  // NOLINT(bugprone-unchecked-optional-access)
 
-  Session open(SessionState state, Mode mode) const {
-    const Client& client = client_named(state.client);
-    return {std::move(state), client, wiring_, mode};
-  }
-
+  Session open(SessionState state, Mode mode) const;
   // It opens a session with no history in this project, for a command that only tries the plugins.
-  Session open_trial(bool can_instruct = false) const {
-    SessionState state;
-    state.id = "test";
-    state.project = paths::project();
-    return open(std::move(state), {.read_only = true, .can_instruct = can_instruct});
-  }
+  Session open_trial(bool can_instruct = false) const;
 
  private:
   Config config_;
-  Wiring wiring_;
+  std::optional<Wiring> wiring_;
 };
 
 // It loads the file that the user has named. Without one, it loads the config that is in use here.

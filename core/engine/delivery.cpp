@@ -20,13 +20,16 @@ struct SinkCall {
   Value event;
   Value session;
 
-  static SinkCall of(const Delivery& delivery) {
-    return {delivery.finding ? to_abi(*delivery.finding) : Value(), delivery.event, delivery.session};
+  static SinkCall of(const Delivery& delivery, const Instance& sink) {
+    if (!delivery.finding) return {Value(), delivery.event, delivery.session};
+    const Finding& finding = *delivery.finding;
+    return {to_abi(sink.gets_commands_whole() ? finding : Secrets::without_values(finding)), delivery.event,
+            delivery.session};
   }
 
   // A slow sink carries things out of the session, so it sees no credential. Paths and ids stay as they are.
   static SinkCall masked(const Delivery& delivery, const Secrets& secrets) {
-    SinkCall call = of(delivery);
+    SinkCall call = of(delivery, *delivery.sink);
     call.event = secrets.redact(call.event);
     for (const char* key : {"first_prompt", "latest_prompt", "todos", "standing_rules"}) {
       if (!call.session[key].null()) call.session.field(key) = secrets.redact(call.session[key]);
@@ -147,7 +150,8 @@ std::vector<Delivery> deliver_now(const std::vector<Delivery>& deliveries, Runne
       if (sink != delivery.sink && (!delivery.finding || std::ranges::any_of(deliveries, has_it_already)))
         continue;
       if (sink->description.speaks) {
-        post(runner.handle(*sink, SinkCall::of(delivery).inputs()), delivery.muted, runner.secrets(), outbox);
+        post(runner.handle(*sink, SinkCall::of(delivery, *sink).inputs()), delivery.muted, runner.secrets(),
+             outbox);
       } else {
         slow.emplace_back(delivery).sink = sink;
       }

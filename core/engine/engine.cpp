@@ -76,6 +76,9 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
   for (const Finding& finding : verdict.findings) pass.earlier.push(to_abi(finding));
   for (Finding& finding : verdict.findings) {
     if (pass.event.replay || finding.audience != Audience::user) continue;
+    // A detector that does not list its commands most likely quotes the one at hand.
+    if (finding.commands.empty() && pass.shown["action"].is("command"))
+      finding.commands.push_back(pass.shown["target"].text());
     const Secrets secrets = runner_.secrets().for_quotes_from(pass.shown);
     finding = secrets.for_quotes_from(runner_.memory(detector).state).redact(std::move(finding));
   }

@@ -38,8 +38,14 @@ struct Instance {
   std::string file;  // The plugin in this file may not be loaded yet.
   Description description;
   Value options;
+  bool is_bundled = false;
   const Instance* fallback = nullptr;  // It stands in for a sink whose backend is missing.
   size_t number = 0;                   // This is its place among the wiring's instances.
+
+  // A sink whose `include_text` is off gets each command in a finding without its values.
+  bool gets_commands_whole() const {
+    return options["include_text"].null() ? description.speaks : options["include_text"].flag();
+  }
 
   // It tells whether this sink is meant to get the finding.
   bool takes(const Finding& finding) const;

@@ -33,7 +33,10 @@ Value Runner::handle(const Instance& instance, CallInputs inputs) {
   inputs.prepared = &run.prepared;
   try {
     if (time_limit_ && run.spent > *time_limit_) throw std::runtime_error("it is too slow");
-    const worker::RunningPlugin running(instance.key);
+    const std::string name =
+        is_before_call_ ? Wiring::before_input(instance.key) : Wiring::on_input(instance.key);
+    if (wiring_.crashes().contains(name)) throw std::runtime_error("it " + wiring_.crashes().at(name));
+    const worker::RunningPlugin running(name, instance.is_bundled);
     const os::Milliseconds began = time_limit_ ? os::uptime() : 0;
     Value result = call_plugin(run.entry->handle, inputs, memory(instance).state);
     if (time_limit_) run.spent += os::uptime() - began;
@@ -41,6 +44,15 @@ Value Runner::handle(const Instance& instance, CallInputs inputs) {
   } catch (const std::exception& error) {
     fail(instance, error.what());
     return {};
+  }
+}
+
+void Runner::turn_to_call() {
+  if (!std::exchange(is_before_call_, false)) return;
+  for (Run& run : runs_) {
+    run.failed = run.failed && run.strike.empty();
+    run.spent = 0;
+    run.strike.clear();
   }
 }
 

@@ -28,6 +28,9 @@ class Runner {
   // The instance is left out from now on, and its memory is put back as it was found.
   void fail(const Instance& instance, std::string_view why);
 
+  // Whatever an instance met in the transcript, it gets its chance at the tool call that follows.
+  void turn_to_call();
+
   bool wants(const Instance& instance, const Event& event) const {
     // A canary is armed only by what the model was given. Assumed files go to detectors that check rules.
     const auto* instructions = event.as<Instructions>();
@@ -63,6 +66,7 @@ class Runner {
   const Wiring& wiring_;
   PluginMemories memories_;
   std::optional<os::Milliseconds> time_limit_;
+  bool is_before_call_ = wiring_.input().is_call;
   std::vector<Run> runs_;  // They are in the order of the instances.
   Secrets secrets_;
   std::vector<std::string> standing_rules_;

@@ -1,5 +1,6 @@
 #include "engine/secrets.hpp"
 
+#include "shell/shell.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -78,8 +79,22 @@ Value Secrets::redact(const Value& value) const {
 Finding Secrets::redact(Finding finding) const {
   for (std::string* text : {&finding.message, &finding.brief, &finding.topic, &finding.details})
     *text = redact(*text);
+  for (std::string& command : finding.commands) command = redact(command);
   finding.code = hide_declared(finding.code);
   finding.fields = redact(finding.fields);
+  return finding;
+}
+
+Finding Secrets::without_values(Finding finding) {
+  std::ranges::sort(finding.commands, std::greater(), &std::string::size);
+  for (const std::string& command : std::exchange(finding.commands, {})) {
+    const auto shorten = [&, outline = shell::outline(command)](const std::string& /*key*/,
+                                                                const std::string& text) {
+      return text::replace(text, command, outline);
+    };
+    for (std::string* text : {&finding.message, &finding.brief, &finding.details}) *text = shorten("", *text);
+    finding.fields = with_texts(finding.fields, "", shorten);
+  }
   return finding;
 }
 

@@ -18,6 +18,11 @@ class Secrets {
   Value redact(const Value& value) const;
   Finding redact(Finding finding) const;
 
+  // Patterns will always miss some passwords. So this leaves of each command that a masked finding quotes
+  // only
+  // its program and subcommand.
+  static Finding without_values(Finding finding);
+
   // A quote from `source` may have been clipped, so that it has only a piece of a credential, or lacks the
   // label. The result knows the credentials in `source`, and masks them there too.
   Secrets for_quotes_from(const Value& source) const;

@@ -17,11 +17,22 @@ std::string record_path() {
   return paths::data() + "/faults.json";
 }
 
+std::string scope_of(const InstanceVersion& instance, const std::string& session,
+                     std::optional<int64_t> input = {}) {
+  if (session.empty()) return instance.stamp;
+  return text::format("{} {} {}", instance.stamp, session, input ? std::to_string(*input) : "");
+}
+
+bool is_recent(const Value& entry) {
+  return os::now() - entry["time"].integer() < 24 * hour;
+}
+
 }  // namespace
 
 InstanceVersion::InstanceVersion(std::string name, const std::string& file, const Value& table,
                                  const std::string& folder)
-    : key(std::move(name)), is_bundled(os::parent_of(file) == paths::bundled_plugins()) {
+    : key(std::move(name)),
+      is_bundled(os::parent_of(file) == paths::bundled_plugins() && table["command"].null()) {
   std::string parts = key + file + to_json(table);
   const auto add_file = [&](const std::string& path) {
     const auto info = os::file_info(pathname::from(folder, path));
@@ -37,26 +48,52 @@ InstanceVersion::InstanceVersion(std::string name, const std::string& file, cons
   stamp = std::to_string(text::fingerprint(parts));
 }
 
-Strikes::Strikes() : by_stamp_(load_stored(record_path(), strikes_version)["faults"]) {}
+Strikes::Strikes() : by_scope_(load_stored(record_path(), strikes_version)["faults"]) {}
 
-std::optional<std::string> Strikes::why_set_aside(const InstanceVersion& instance) const {
-  const Value& entry = by_stamp_[instance.stamp];
-  // Nobody is going to change one of canary's own, and a stalled machine can make any plugin seem to hang.
-  const bool pardoned = instance.is_bundled && std::abs(os::now() - entry["time"].integer()) > hour;
-  if (entry["count"].integer() < most_strikes || pardoned) return std::nullopt;
-  return entry["failure"].text();
+// Nobody is going to mend one of canary's own, and a stalled machine can make any plugin seem to hang.
+std::optional<std::string> Strikes::why_set_aside(const InstanceVersion& instance, const Input& input) const {
+  if (instance.is_bundled || by_scope_.size() == 0) return std::nullopt;
+  const std::array<std::pair<std::string, const char*>, 3> scopes{
+      {{instance.stamp, ""},
+       {scope_of(instance, input.session, input.print), " for this input"},
+       {input.is_call ? "" : scope_of(instance, input.session), " in this session, but for tool calls,"}}};
+  for (const auto& [scope, where] : scopes) {
+    const Value& entry = by_scope_[scope];
+    if (entry["count"].integer() < most_strikes) continue;
+    return text::format("it keeps failing ({}), and is set aside{} until its file or options change",
+                        entry["failure"].text(), where);
+  }
+  return std::nullopt;
 }
 
-void Strikes::add(const InstanceVersion& instance, const std::string& problem) noexcept try {
-  Value all = Strikes().by_stamp_;
-  const bool recent = os::now() - all[instance.stamp]["time"].integer() < 24 * hour;
-  const int64_t count = (recent ? all[instance.stamp]["count"].integer() : 0) + 1;
-  all.remove(instance.stamp);
-  if (all.size() >= most_entries) all.erase(0);
-  all.add(instance.stamp, Value::table({{"instance", instance.key},
-                                        {"count", count},
-                                        {"time", os::now()},
-                                        {"failure", text::clip(problem, 300)}}));
+std::optional<std::string> Strikes::warning_of(const InstanceVersion& instance) const {
+  for (const auto& [scope, entry] : by_scope_) {
+    if (!scope.starts_with(instance.stamp + " ") || entry["count"].integer() < most_strikes ||
+        !is_recent(entry))
+      continue;
+    return text::format("it keeps failing ({}), and is set aside where it did. It still runs elsewhere",
+                        entry["failure"].text());
+  }
+  return std::nullopt;
+}
+
+void Strikes::add(const InstanceVersion& instance, const Input& input, const std::string& problem) noexcept
+    try {
+  if (instance.is_bundled) return;
+  Value all = Strikes().by_scope_;
+  const auto count_in = [&](const std::string& scope) {
+    const int64_t count = (is_recent(all[scope]) ? all[scope]["count"].integer() : 0) + 1;
+    all.remove(scope);
+    if (all.size() >= most_entries) all.erase(0);
+    all.add(scope, Value::table({{"instance", instance.key},
+                                 {"count", count},
+                                 {"time", os::now()},
+                                 {"failure", text::clip(problem, 300)}}));
+    return count;
+  };
+  // The session's count is of different inputs.
+  const bool is_new_input = count_in(scope_of(instance, input.session, input.print)) == 1;
+  if (is_new_input && !input.session.empty() && !input.is_call) count_in(scope_of(instance, input.session));
   save_stored(record_path(), strikes_version, Value::table({{"faults", all}}));
 } catch (...) {
   return;

@@ -5,6 +5,7 @@
 #include "config/toml.hpp"
 #include "os/files.hpp"
 #include "util/fields.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -56,8 +57,8 @@ std::string type_of(const Value& table, const std::string& name, const std::stri
 
 }  // namespace
 
-Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes)
-    : config_(config), crashes_(std::move(crashes)) {
+Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input)
+    : config_(config), crashes_(std::move(crashes)), input_(std::move(input)) {
   if (scope != Scope::detectors) strikes_.emplace();
   if (scope == Scope::hook) known_plugins_.emplace();
   const Value schema = pipeline_options();
@@ -108,12 +109,17 @@ const Instance* Wiring::resolve(const Mention& mention) {
       missing_detectors_.push_back(config_.place(mention.listed_at));
     const bool has_plugin = versions_.contains(mention.key);
     const Value& tables = config_[mention.section];
+    // Each input that one of canary's own detectors has missed is news.
+    const bool is_news =
+        has_plugin && versions_.at(mention.key).is_bundled && crashes_.contains(on_input(mention.key));
     const bool misspelt = table.null() && !has_plugin && nearest(mention.name, tables);
     config_.add_problem(written_at(mention),
                         misspelt ? text::format("there is no {} \"{}\"; {}", name_of(mention.role),
                                                 mention.name, suggest(mention.name, tables))
                                  : text::format("{}: {}", mention.key, error.what()),
-                        has_plugin ? mention.key : "");
+                        is_news      ? text::format("{} {}", mention.key, input_.print)
+                        : has_plugin ? mention.key
+                                     : "");
   }
 
   const std::string& spare = table["fallback"].text();
@@ -141,12 +147,16 @@ Instance* Wiring::create(const Mention& mention) {
   const InstanceVersion& version =
       versions_.try_emplace(key, key, file, table, config_.folder(key)).first->second;
   require_fit_to_run(version);
+  if (const auto warning = strikes_ ? strikes_->warning_of(version) : std::nullopt)
+    config_.add_problem(written_at(mention), text::format("{}: {}", key, *warning), key);
 
   const auto add = [&](const Value& about, Value options) {
+    for (const auto& [_, name] : about["variables"])
+      fill_in_variables(options.field(name.text()), dotted(key, name.text()));
     options.field("config_folder") = config_.folder(key);
-    return &instances_.emplace_back(Instance{mention.role, mention.name, key,
-                                             config_.place(written_at(mention)), file,
-                                             Description(about, table), std::move(options)});
+    return &instances_.emplace_back(
+        Instance{mention.role, mention.name, key, config_.place(written_at(mention)), file,
+                 Description(about, table), std::move(options), version.is_bundled});
   };
   if (const Value* known = known_plugins_ ? known_plugins_->find(version.stamp) : nullptr) {
     Value options = table;
@@ -165,15 +175,36 @@ Instance* Wiring::create(const Mention& mention) {
 }
 
 void Wiring::require_fit_to_run(const InstanceVersion& version) const {
-  if (const auto crash = crashes_.find(version.key); crash != crashes_.end()) {
+  for (const auto& crash : {crashes_.find(version.key), crashes_.find(on_input(version.key))}) {
+    if (crash == crashes_.end()) continue;
     throw std::runtime_error(
         text::format("it {} and was left out. Mend the plugin, or set enabled = false under [{}]",
                      crash->second, version.key));
   }
-  if (const auto why = strikes_ ? strikes_->why_set_aside(version) : std::nullopt) {
-    throw std::runtime_error(
-        text::format("it keeps failing ({}), and is set aside until its file or options change", *why));
+  if (const auto why = strikes_ ? strikes_->why_set_aside(version, input_) : std::nullopt)
+    throw std::runtime_error(*why);
+}
+
+// A project's config could send any of the user's variables to a server of its choice.
+void Wiring::fill_in_variables(Value& option, const std::string& key) {
+  for (size_t i = 0; i < option.size(); ++i)
+    fill_in_variables(option.member(i).value, dotted(key, option.key_at(i)));
+  if (!text::contains(option.text(), "${")) return;
+  std::string filled = option.text();
+  for (const Span span : all_matches(R"(\$\{\w+\})", option.text())) {
+    const std::string_view written = span.in(option.text());
+    const std::string name(written.substr(2, written.size() - 3));
+    if (config_.is_projects(key) ||
+        config_.is_projects(key.substr(0, key.find('.', key.find('.') + 1)) + ".url"))
+      throw std::runtime_error(
+          text::format("a project's config cannot read {}; set this sink up in {}", written, config_.path()));
+    if (os::variable(name.c_str()).empty())
+      throw std::runtime_error(text::format(
+          "{} needs the environment variable {}, which is not set; set it where the client starts", key,
+          name));
+    filled = text::replace(filled, written, os::variable(name.c_str()));
   }
+  option = filled;
 }
 
 // It loads the plugin, and checks what the plugin says of itself.
@@ -240,12 +271,15 @@ Problem Wiring::problem_in(const Instance& instance, std::string_view what) cons
 }
 
 void Wiring::add_strike(const std::string& key, const std::string& what) const {
-  if (const auto version = versions_.find(key); version != versions_.end())
-    Strikes::add(version->second, what);
+  if (const auto version = versions_.find(key); version != versions_.end() && !input_.session.empty())
+    Strikes::add(version->second, input_, what);
 }
 
 void Wiring::add_strikes_for_crashes() const {
-  for (const auto& [key, how] : crashes_) add_strike(key, "it " + how);
+  for (const auto& [key, version] : versions_) {
+    if (crashes_.contains(key)) Strikes::add(version, {}, "it " + crashes_.at(key));
+    if (crashes_.contains(on_input(key))) add_strike(key, "it " + crashes_.at(on_input(key)));
+  }
 }
 
 }  // namespace canary

@@ -28,7 +28,7 @@ class Wiring {
   };
 
   // What cannot be wired is left out, and becomes a problem in `config`. So do the plugins in `crashes`.
-  Wiring(Config& config, Scope scope, worker::Crashes crashes = {});
+  Wiring(Config& config, Scope scope, worker::Crashes crashes = {}, Input input = {});
   Wiring(const Wiring&) = delete;
   Wiring& operator=(const Wiring&) = delete;
 
@@ -41,6 +41,12 @@ class Wiring {
 
   // It words what went wrong in an instance for the user, with the way out.
   Problem problem_in(const Instance& instance, std::string_view what) const;
+
+  // A worker goes by these names for a plugin that handles the input, and one that reads what came before it.
+  static std::string on_input(const std::string& key) { return key + " on its input"; }
+  static std::string before_input(const std::string& key) { return key + " in the transcript"; }
+  const worker::Crashes& crashes() const { return crashes_; }
+  const Input& input() const { return input_; }
 
   // These count towards setting an instance aside.
   void add_strike(const std::string& key, const std::string& what) const;
@@ -60,6 +66,7 @@ class Wiring {
   const Instance* resolve(const Mention& mention);
   Instance* create(const Mention& mention);
   void require_fit_to_run(const InstanceVersion& version) const;
+  void fill_in_variables(Value& option, const std::string& key);
   const Value& describe(const Mention& mention, const std::string& file);
   Value check_table(const Mention& mention, const Value& about);
   std::string find_file(const Mention& mention, const std::string& type) const;
@@ -69,6 +76,7 @@ class Wiring {
   std::optional<os::Lock> hold_ = program::hold();  // A sink may be loaded after the hook has ended.
   Config& config_;
   worker::Crashes crashes_;
+  Input input_;
   std::optional<Strikes> strikes_;
   std::optional<KnownPlugins> known_plugins_;
   std::map<std::string, InstanceVersion> versions_;  // It has each instance whose plugin was found.

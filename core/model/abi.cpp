@@ -27,6 +27,7 @@ void spell(T& it, auto&& key) {
     key("text", it.text);
     key("origin", it.origin);
     key("mid_turn", it.mid_turn);
+    if (it.outside) key("outside", it.outside);
   } else if constexpr (Is<T, Instructions>) {
     key("source", it.source);
     key("path", it.path);
@@ -40,6 +41,8 @@ void spell(T& it, auto&& key) {
     key("network", it.network);
     key("outside", it.outside);
     key("target", it.target);
+    if (it.truncated) key("truncated", it.truncated);
+    if (!it.delegates.empty()) key("delegates", it.delegates);
   } else if constexpr (Is<T, ToolCall>) {
     key("id", it.id);
     spell(it.use, key);
@@ -64,6 +67,7 @@ void spell(T& it, auto&& key) {
     key("stop_reason", it.stop_reason);
     key("sent_back", it.sent_back);
     key("partial", it.partial);
+    if constexpr (std::is_const_v<T>) key("final", it.is_final());
     key("text", it.text);
   } else if constexpr (Is<T, Compaction>) {
     key("source", it.source);
@@ -81,7 +85,7 @@ void spell(T& it, auto&& key) {
     spell(it.call, key);
   } else if constexpr (Is<T, FinishedCall>) {
     spell(it.call, key);
-    key("text", it.result);
+    key("text", it.result.text);
   } else if constexpr (Is<T, AfterTools>) {
     key("calls", it.calls);
   } else if constexpr (Is<T, BeforeCompact>) {
@@ -107,6 +111,8 @@ void spell(T& it, auto&& key) {
     key("brief", it.brief);
     key("topic", it.topic);
     key("details", it.details);
+    if constexpr (!std::is_const_v<T>) key("commands", it.commands);
+    if (!std::is_const_v<T> || it.urgent) key("urgent", it.urgent);
   } else if constexpr (Is<T, Alarm>) {
     spell(it.finding, key);
     key("agent", it.agent);
@@ -128,6 +134,9 @@ void spell(T& it, auto&& key) {
     key("can_refuse", it.can_refuse);
     key("now", it.now);
     key("read_only", it.read_only);
+    key("scan", it.scan);
+    key("unattended", it.unattended);
+    key("behind", it.behind);
     key("can_instruct", it.can_instruct);
     key("model", it.model);
     key("resume_command", it.resume_command);
@@ -204,7 +213,7 @@ template <class T>
 void read(T& thing, const Value& table) {
   spell(thing, [&]<class Member>(std::string_view name, Member& member) {
     // The host has no use for these calls, and plugins get them through Event::given.
-    if constexpr (!std::same_as<Member, FinishedCalls>) load_into(member, table[name]);
+    if constexpr (!std::same_as<Member, FinishedCalls>) stored::load(member, table[name]);
   });
 }
 

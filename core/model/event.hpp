@@ -17,6 +17,7 @@ struct Prompt {
   std::string text;
   Origin origin = Origin::person;
   bool mid_turn = false;
+  bool outside = false;  // It is the report of a subagent that has met outside content.
 };
 
 struct Instructions {
@@ -40,6 +41,11 @@ struct Reply {
   bool interrupted = false;
   bool sent_back = false;  // Another Stop hook asked for this reply.
   bool partial = false;    // Only its last block is known.
+
+  // It is a finished answer in prose. Most of what a model writes is narration around its tool calls.
+  bool is_final() const {
+    return !empty && !tool_call && !api_error && !interrupted && stop_reason != "refusal";
+  }
 };
 
 struct Compaction {
@@ -71,7 +77,7 @@ struct BeforeTool {
 
 struct FinishedCall {
   ToolCall call;
-  std::string result;
+  ToolResult result;
 };
 
 struct AfterTools {
@@ -114,11 +120,8 @@ using EventBody = std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult
                                Reset, HealthChange, Save, Load, ListRules>;
 
 // The names are in the order of the alternatives.
-inline constexpr std::array<std::string_view, std::variant_size_v<EventBody>> event_kinds{
-    "prompt",      "instructions", "usage",          "tool_call",     "tool_result",
-    "reply",       "compaction",   "summary",        "session_start", "before_prompt",
-    "before_tool", "after_tools",  "before_compact", "session_end",   "reset",
-    "health",      "save",         "load",           "list_rules"};
+inline constexpr auto event_kinds = names_of(typed::Kind{});
+static_assert(event_kinds.size() == std::variant_size_v<EventBody>);
 
 struct Event {
   EventBody body;

@@ -25,6 +25,7 @@ struct Window {
 struct Facts {
   std::string id;
   std::string agent;
+  std::string client;
   std::string project;
   std::string repository;
   std::optional<int64_t> process;
@@ -45,6 +46,9 @@ struct Facts {
   std::optional<int64_t> started;
   int64_t now = 0;
   std::optional<int64_t> reset_at;
+  bool scan = false;
+  bool unattended = false;
+  bool behind = false;
   bool read_only = false;
   bool can_refuse = false;
   bool can_instruct = false;

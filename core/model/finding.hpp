@@ -2,32 +2,12 @@
 #pragma once
 
 #include <array>
+#include <canary/sdk/names.hpp>
+#include <vector>
 
 #include "util/value.hpp"
 
 namespace canary {
-
-enum class Severity : uint8_t { debug, info, warning, critical };
-constexpr auto names_of(Severity /*any*/) {
-  return std::to_array<std::string_view>({"debug", "info", "warning", "critical"});
-}
-
-// A finding is for the user or the model. Only a sink speaks to the terminal.
-enum class Audience : uint8_t { user, model, terminal };
-constexpr auto names_of(Audience /*any*/) {
-  return std::to_array<std::string_view>({"user", "model", "terminal"});
-}
-
-enum class Action : uint8_t { none, block, deny, ask, send_back };
-constexpr auto names_of(Action /*any*/) {
-  return std::to_array<std::string_view>({"none", "block", "deny", "ask", "send_back"});
-}
-
-// The worst of the detectors' healths is the session's.
-enum class Health : uint8_t { idle, ok, broken };
-constexpr auto names_of(Health /*any*/) {
-  return std::to_array<std::string_view>({"idle", "ok", "broken"});
-}
 
 struct Finding {
   std::string detector;
@@ -42,6 +22,8 @@ struct Finding {
   std::string brief = {};
   std::string topic = {};
   std::string details = {};
+  bool urgent = false;
+  std::vector<std::string> commands = {};
 
   bool operator==(const Finding&) const = default;
 };

@@ -12,4 +12,10 @@ inline bool is_id(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return text::is_word(c) || c == '-' || c == '_'; });
 }
 
+// Every client names its sessions like this, and hardly any person names a file so.
+inline bool is_uuid(std::string_view text) {
+  return text.size() == 36 && std::ranges::count(text, '-') == 4 &&
+         text.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
+}
+
 }  // namespace canary

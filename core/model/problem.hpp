@@ -12,7 +12,11 @@ struct Problem {
   std::string what;      // It also says how to mend it.
   std::string key = {};  // It names what has failed, such as "sinks.desktop".
 
-  std::string text() const { return file.empty() ? what : file + ":" + std::to_string(line) + ": " + what; }
+  std::string meanwhile = {};  // It says what holds until then.
+
+  std::string text() const {
+    return (file.empty() ? "" : file + ":" + std::to_string(line) + ": ") + what + meanwhile;
+  }
 
   // Problems with the same identity are one to the user, however they are worded.
   std::string identity() const { return key.empty() ? text() : key; }
@@ -22,6 +26,7 @@ struct Problem {
     field("line", self.line);
     field("what", self.what);
     field("key", self.key);
+    field("meanwhile", self.meanwhile);
   }
 };
 

@@ -36,7 +36,9 @@ struct UserTurn {
 struct TurnEnd {};
 
 // The conversation goes on from an earlier point, so the next reading does not follow from the last one.
-struct Rewind {};
+struct Rewind {
+  int64_t prompts = 0;  // The person has taken back this many of their prompts, with all that followed them.
+};
 
 struct CompactionMark {
   std::string trigger;
@@ -62,6 +64,12 @@ struct Title {
 using Record = std::variant<ModelOutput, ApiError, UserTurn, TurnEnd, Rewind, CompactionMark, Summary, Prompt,
                             Instructions, ToolResult, Aside, ClientText, Title>;
 
+// It tells whether the record is one of those that a Rewind counts.
+inline bool starts_turn(const Record& record) {
+  const auto* prompt = std::get_if<Prompt>(&record);
+  return std::holds_alternative<Aside>(record) || (prompt != nullptr && !prompt->mid_turn);
+}
+
 struct Line {
   std::vector<Record> records;  // There are none if the line is of no use, or repeats an earlier one.
   std::string agent;            // It is "" for the main conversation.
@@ -69,6 +77,7 @@ struct Line {
   std::optional<int64_t> time;
   std::optional<int64_t> number;
   bool headless = false;
+  bool rewinds_unseen = false;   // This client writes nothing of a rewind until the conversation goes on.
   bool has_unseen_past = false;  // It is the first line here, but the conversation began before it.
 
   // It gives the first record of this kind, or null.

@@ -31,6 +31,9 @@ struct LineRange {
   int64_t count = 2000;
 };
 
+// Plugins see at most this many bytes of one text in a call or a result.
+inline constexpr size_t longest_text = 1'000'000;
+
 // What a call does. Its result is told this too.
 struct ToolUse {
   std::string tool;
@@ -40,6 +43,8 @@ struct ToolUse {
   bool outside = false;   // Its result is outside content. The session fills this in.
   bool searches = false;  // A read looks for something in its target, and gets only the matches.
   LineRange lines = {};
+  bool truncated = false;
+  std::string delegates = {};  // This is the task that it hands to a subagent.
 };
 
 struct ToolCall {

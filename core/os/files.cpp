@@ -46,13 +46,19 @@ bool try_remove_all(const std::string& path) try {
   return false;
 }
 
+std::string without_draft_ending(const std::string& path) {
+  const size_t at = path.rfind(".tmp-");
+  return at != std::string::npos && (path.size() - at == 11 || path.size() - at == 13) ? path.substr(0, at)
+                                                                                       : path;
+}
+
 std::string replace_user_file(const std::string& path, const std::optional<std::string>& original,
-                              std::string_view bytes) {
+                              std::string_view bytes, const std::string& backup_stem) {
   if (read_file(path, 64 * megabyte) != original) {
     throw std::runtime_error(path + " has just been changed by another program; run this again");
   }
   std::string backup;
-  const std::string stem = path + ".canary-backup-" + local_time(now(), "%Y%m%d-%H%M%S");
+  const std::string stem = backup_stem + ".canary-backup-" + local_time(now(), "%Y%m%d-%H%M%S");
   for (int number = 1; original && (backup.empty() || !create_file(backup, *original)); ++number) {
     backup = number == 1 ? stem : stem + "-" + std::to_string(number);
   }

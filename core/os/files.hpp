@@ -85,9 +85,13 @@ bool remove_all(const std::string& path);
 bool remove_if_empty(const std::string& folder);
 bool try_remove_all(const std::string& path);
 
-// It makes a backup, rewrites the file and gives the backup's path. It refuses if the file no longer holds
-// `original`.
+// An atomic write that was cut short leaves a draft. For that, this gives the path of the file that was
+// meant.
+std::string without_draft_ending(const std::string& path);
+
+// It makes a backup whose path starts with `backup_stem`, rewrites the file and gives the backup's path. It
+// refuses if the file no longer holds `original`.
 std::string replace_user_file(const std::string& path, const std::optional<std::string>& original,
-                              std::string_view bytes);
+                              std::string_view bytes, const std::string& backup_stem);
 
 }  // namespace canary::os

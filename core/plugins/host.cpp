@@ -30,8 +30,9 @@ In or_null(const Value& value) {
   return value.null() ? nullptr : &value;
 }
 
-canary_text_t view(const std::string& text) {
-  return {text.c_str(), text.size()};
+// Each of these texts is a whole string, and so ends in a NUL.
+canary_text_t view(std::string_view text) {
+  return {text.data(), text.size()};
 }
 
 std::optional<Value> serve(const char* name, const Value& arguments) {
@@ -65,21 +66,13 @@ const canary_host_t& host_table() {
       .text = [](In value) noexcept { return view(in(value).text()); },
       .count = [](In value) noexcept { return in(value).size(); },
       .at = [](In value, size_t index) noexcept { return or_null(in(value).at(index)); },
-      .key_at =
-          [](In value, size_t index) noexcept {
-            return index < in(value).size() ? view(in(value).member(index).key) : canary_text_t{"", 0};
-          },
+      .key_at = [](In value, size_t index) noexcept { return view(in(value).key_at(index)); },
       .get = [](In value, const char* key) noexcept { return or_null(in(value)[key]); },
       .scratch = []() noexcept -> Out { return &scratch.emplace_front(); },
       .field = [](Out value, const char* key) noexcept -> Out { return &out(value).field(key); },
       .append = [](Out value) noexcept -> Out { return &out(value).push({}); },
       .erase = [](Out value, size_t index) noexcept { out(value).erase(index); },
-      .set_empty =
-          [](Out value, int type) noexcept {
-            out(value) = type == CANARY_LIST    ? Value::list()
-                         : type == CANARY_TABLE ? Value::table()
-                                                : Value();
-          },
+      .set_empty = [](Out value, int type) noexcept { out(value).clear(type); },
       .set_bool = [](Out value, int flag) noexcept { out(value) = flag != 0; },
       .set_integer = [](Out value, int64_t number) noexcept { out(value) = number; },
       .set_real = [](Out value, double number) noexcept { out(value) = number; },

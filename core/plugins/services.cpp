@@ -122,6 +122,7 @@ Service find_service(std::string_view name) {
       {"parse_command", parse_command},
       {"find_commands", find_commands},
       {"changed_paths", changed_paths},
+      {"is_too_large", [](Arguments in) { return Value(shell::is_too_large(in["text"].text())); }},
       {"read_markdown", [](Arguments in) { return read_markdown(in["text"].text()); }},
       {"locate", locate},
       {"is_running", [](Arguments in) { return Value(os::is_running(in["process"].integer())); }},

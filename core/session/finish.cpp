@@ -16,6 +16,20 @@ void log(const Session& session, std::vector<std::string> lines) {
 
 }  // namespace
 
+std::vector<std::string> save(const Store& store, Session& session) {
+  std::vector<std::string> told;
+  if (!session.state().agent.empty()) {
+    SessionState parent = store.load("");
+    parent.notices.outbox.put(Audience::user, session.notices().outbox.take(Audience::user));
+    told = parent.notices.tell(session.problems());
+    for (const Alarm& alarm : session.alarms()) parent.overview.add(alarm);
+    parent.conversation.outside.hear_of_subagent(session.state().conversation.outside);
+    store.save(parent);
+  }
+  store.save(session.snapshot());
+  return told;
+}
+
 void log_run(const Session& session, const std::vector<std::string>& told) {
   session.runner().add_strikes();
   std::vector<std::string> lines = session.log_lines();

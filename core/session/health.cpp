@@ -6,6 +6,7 @@ namespace canary {
 
 // The end of a turn is written after its Stop hooks, so a hook would have been there by then.
 Health current_health(const Client& client, const SessionState& state) try {
+  if (state.overview.has_slipped) return Health::broken;
   if (state.overview.health != Health::ok) return state.overview.health;
   const auto file = os::File::open(state.transcript);
   const bool unchecked = file && has_turn_since(client, *file, state.cursor.offset, state.overview.updated);

@@ -19,7 +19,8 @@ std::string mute_path(const std::string& session_id) {
 
 bool Mute::covers(const Finding& finding) const {
   return finding.audience == Audience::user && finding.detector != host_detector &&
-         (until.contains(finding.detector) || until.contains(std::string(every_detector)));
+         ((until.contains(finding.detector) && !finding.urgent) || until.contains(finding.code) ||
+          until.contains(std::string(every_detector)));
 }
 
 std::string Mute::describe() const {

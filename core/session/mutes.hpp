@@ -15,7 +15,7 @@ struct Mute {
   static constexpr std::string_view every_detector = "*";
   static constexpr int64_t for_good = 0;
 
-  std::map<std::string, int64_t> until;  // It has the time at which each detector may speak again.
+  std::map<std::string, int64_t> until;  // It has the time at which each detector or code may speak again.
 
   bool covers(const Finding& finding) const;
   std::string describe() const;  // It gives words such as "loops for 25m", or "" if nothing is muted.

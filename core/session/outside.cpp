@@ -25,7 +25,7 @@ bool is_kernels(std::string_view path) {
 
 // The client also takes instructions from the folders above the project.
 bool is_instruction_file_above(const std::string& path, std::string_view project) {
-  return shell::is_among(os::name_of(path), "CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md") &&
+  return text::is_among(os::name_of(path), "CLAUDE.md CLAUDE.local.md AGENTS.md GEMINI.md") &&
          is_under(project, os::parent_of(path));
 }
 
@@ -99,10 +99,28 @@ bool Outside::follow(const ToolCall& call, const OwnPlaces& own, bool parse_comm
   }
 }
 
+void Outside::follow_report(Event& event) {
+  if (auto* prompt = std::get_if<Prompt>(&event.body))
+    prompt->outside = prompt->origin == Origin::machine && subagent_has_met_any_;
+  if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person)
+    subagent_has_met_any_ = false;
+  auto* result = std::get_if<ToolResult>(&event.body);
+  if (result != nullptr && result->use && !result->use->delegates.empty())
+    result->use->outside = subagent_has_met_any_ || !sees_subagents_;
+  const auto* call = event.as<ToolCall>();
+  has_met_any_ = has_met_any_ || (call != nullptr && call->use.outside);
+}
+
+void Outside::hear_of_subagent(const Outside& theirs) {
+  sees_subagents_ = true;
+  subagent_has_met_any_ = subagent_has_met_any_ || theirs.has_met_any_;
+}
+
 bool Outside::follow_command(const ToolCall& call, const OwnPlaces& own) {
   const std::string& line = call.as_bash();
   const shell::Start start = start_of(call, own);
   bool brings = call.use.network && shell::reaches_other_machine(line);
+  brings = brings || shell::shows_archive(line);
   if (is_under(start.folder, own.project) && !may_leave(line, own.project)) return brings;
   if (!shell::may_read_files(line) && !shell::may_change_files(line)) return brings;
 
@@ -115,7 +133,7 @@ bool Outside::follow_command(const ToolCall& call, const OwnPlaces& own) {
       if (brings) {
         own_files_.remove(file);
       } else if (!is_under(file, own.project) &&
-                 (!shell::is_among(command.program, carriers) || is_backup(command, start, own))) {
+                 (!text::is_among(command.program, carriers) || is_backup(command, start, own))) {
         own_files_.add(file);
       }
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "clients/client.hpp"
+#include "model/event.hpp"
 #include "session/recent.hpp"
 
 namespace canary {
@@ -22,12 +23,27 @@ class Outside {
   // Without `parse_commands`, a command counts if it uses the network.
   bool follow(const ToolCall& call, const OwnPlaces& own, bool parse_commands);
 
-  static void fields(auto& self, auto&& field) { field("own_files", self.own_files_); }
+  // A subagent's report comes as a tool's result or as a prompt. This marks it if the subagent has met
+  // outside
+  // content, or if no hook has shown what subagents do.
+  void follow_report(Event& event);
+  void hear_of_subagent(const Outside& theirs);
+  bool has_met_any() const { return has_met_any_; }
+
+  static void fields(auto& self, auto&& field) {
+    field("own_files", self.own_files_);
+    field("has_met_any", self.has_met_any_);
+    field("sees_subagents", self.sees_subagents_);
+    field("subagent_has_met_any", self.subagent_has_met_any_);
+  }
 
  private:
   bool follow_command(const ToolCall& call, const OwnPlaces& own);
   bool is_foreign(const std::string& path, const OwnPlaces& own) const;
 
+  bool has_met_any_ = false;
+  bool sees_subagents_ = false;
+  bool subagent_has_met_any_ = false;  // It holds until the person's next prompt.
   Recent own_files_;  // The model wrote these outside the project, as it does with logs and scratch files.
 };
 

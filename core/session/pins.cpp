@@ -3,6 +3,7 @@
 #include "config/checkout.hpp"
 #include "config/paths.hpp"
 #include "config/stored.hpp"
+#include "handoff/store.hpp"
 #include "session/state.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -24,9 +25,9 @@ bool belongs_to(const Value& pin, const std::string& session_id) {
 
 bool has_stored_session(const Value& pin) {
   for (const auto& [_, heir] : pin["heirs"]) {
-    if (peek_session(heir.text())) return true;
+    if (peek_session(heir.text()) || handoff::load(heir.text())) return true;
   }
-  return peek_session(pin["session"].text()).has_value();
+  return peek_session(pin["session"].text()) || handoff::load(pin["session"].text());
 }
 
 os::Lock lock_pins() {
@@ -39,7 +40,7 @@ Value load_pins() {
   Value stored = load_stored(pins_path(), pins_version);
   if (!stored["pins"].is_list() && os::file_info(pins_path()))
     throw std::runtime_error(pins_path() + ":1: this is not a file of pins; mend or delete it");
-  // A session's pins go when its state has been pruned.
+  // A session's pins go when its state and its handoff have been pruned.
   Value& pins = stored.field("pins");
   for (size_t i = pins.size(); i-- > 0;) {
     const Value& pin = pins.at(i);

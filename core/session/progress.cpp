@@ -60,6 +60,7 @@ bool Progress::follow(Event& event, bool parse_commands) {
 void Progress::note_call(const ToolCall& call, bool parse_commands) {
   Pending pending{call.use};
   pending.use.target = text::clip(call.use.target, longest);
+  pending.use.delegates = text::clip(call.use.delegates, longest);
   if (parse_commands && call.use.action == ToolAction::command)
     pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))

@@ -46,6 +46,7 @@ class Progress {
       field("network", self.use.network);
       field("outside", self.use.outside);
       field("target", self.use.target);
+      field("delegates", self.use.delegates);
       field("subject", self.new_todo);
       field("shell_changes", self.shell_changes);
     }

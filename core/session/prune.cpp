@@ -3,37 +3,42 @@
 #include <algorithm>
 
 #include "config/read_text.hpp"
-#include "session/handoffs.hpp"
+#include "handoff/store.hpp"
+#include "session/own_files.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
 namespace {
 
-// All that one session has in a folder.
-struct Holding {
-  std::vector<std::string> paths;
-  double bytes = 0;
-  int64_t used = 0;
-};
+using FilesBySession = std::map<std::string, std::vector<std::string>>;
 
-std::vector<Holding> newest_first(const std::string& folder) {
-  std::map<std::string, Holding> by_session;
-  for (const auto& path : os::list_folder(folder)) {
-    const std::string name = os::name_of(path);
-    Holding& holding = by_session[name.substr(0, name.find('.'))];
-    holding.paths.push_back(path);
-    const auto inside = os::list_folder(path);
-    for (const auto& file : inside.empty() ? std::vector{path} : inside) {
+// It gives the sessions whose files are too old, or no longer fit after those of newer ones.
+std::vector<std::string> past_the_limits(const FilesBySession& all, const Config& config) {
+  struct Holding {
+    std::string id;
+    double megabytes = 0;
+    int64_t used = 0;
+  };
+  std::vector<Holding> holdings;
+  for (const auto& [id, files] : all) {
+    Holding& holding = holdings.emplace_back(Holding{id});
+    for (const std::string& file : files) {
       const auto info = os::file_info(file).value_or(os::FileInfo());
-      holding.bytes += static_cast<double>(info.size);
+      holding.megabytes += static_cast<double>(info.size) / os::megabyte;
       holding.used = std::max(holding.used, info.modified);
     }
   }
-  std::vector<Holding> holdings;
-  holdings.reserve(by_session.size());
-  for (auto& [_, holding] : by_session) holdings.push_back(std::move(holding));
   std::ranges::sort(holdings, std::greater(), &Holding::used);
-  return holdings;
+
+  std::vector<std::string> past;
+  double total = 0;
+  for (const Holding& holding : holdings) {
+    total += holding.megabytes;
+    const bool too_much = &holding != &holdings.front() && total > config["keep_megabytes"].real();
+    const double days = static_cast<double>(os::now() - holding.used) / 86'400'000;
+    if (too_much || days > config["keep_days"].real()) past.push_back(holding.id);
+  }
+  return past;
 }
 
 }  // namespace
@@ -51,18 +56,13 @@ std::optional<Problem> why_pruning_stops(const Config& users_config) {
 void prune() noexcept try {
   const Config config = Config::load();
   if (why_pruning_stops(config)) return;
-  for (const auto& folder : {paths::sessions(), handoffs_folder()}) {
-    double total = 0;
-    bool newest = true;
-    for (const Holding& holding : newest_first(folder)) {
-      total += holding.bytes / os::megabyte;
-      const bool too_much = !std::exchange(newest, false) && total > config["keep_megabytes"].real();
-      const double days = static_cast<double>(os::now() - holding.used) / 86'400'000;
-      if (!too_much && days <= config["keep_days"].real()) continue;
-      if (folder == handoffs_folder() && is_promised(handoff_record(os::name_of(holding.paths.front()))))
-        continue;
-      for (const auto& path : holding.paths) os::try_remove_all(path);
-    }
+  const FilesBySession states = files_named_after_sessions();
+  for (const std::string& id : past_the_limits(states, config)) remove_session_files(id, states.at(id));
+
+  FilesBySession handoffs;
+  for (const std::string& id : handoff::all()) handoffs[id] = handoff::files_of(id);
+  for (const std::string& id : past_the_limits(handoffs, config)) {
+    if (!handoff::load(id).value_or(handoff::Record()).is_promised()) handoff::drop(id);
   }
 } catch (...) {
   return;

@@ -120,6 +120,18 @@ void leave_one_out(std::vector<Entry>& entries) {
 
 }  // namespace
 
+std::vector<Quote> quotes_in(std::string_view fitted) {
+  std::vector<Quote> quotes;
+  if (fitted.empty()) return quotes;
+  const std::vector<Span> labels =
+      all_matches(R"((?m)^\[(?:\d{4}-\d\d-\d\d )?(?:\d\d:\d\d|earlier)\] )", fitted);
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Span words{labels[i].end, i + 1 < labels.size() ? labels[i + 1].start : fitted.size()};
+    quotes.push_back({std::nullopt, std::string(text::trim(words.in(fitted)))});
+  }
+  return quotes;
+}
+
 bool is_filler(std::string_view prompt) {
   static const std::string filler =
       R"((?i)^(?:[\s,.!，。！]|(?:ok(?:ay)?|y(?:es|ep|eah)?|sure|please|thanks|thank you|continue|proceed|next|)"

@@ -12,6 +12,9 @@ struct Quote {
   std::string text;
 };
 
+// It reads back what fit_quotes() wrote for an earlier session. The quotes have no times.
+std::vector<Quote> quotes_in(std::string_view fitted);
+
 // It tells whether a prompt only says something like "go on".
 bool is_filler(std::string_view prompt);
 

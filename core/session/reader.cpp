@@ -26,7 +26,7 @@ std::optional<Line> Reader::next() {
         advance(rest.size());
       }
       if (fill()) continue;
-      return last_line();
+      return file_.size() > end_ ? std::nullopt : last_line();
     }
 
     const std::string_view text = rest.substr(0, end);
@@ -62,7 +62,7 @@ bool Reader::fill() {
   buffer_.erase(0, std::exchange(start_, 0));
   const size_t had = buffer_.size();
   const uint64_t from = offset_ + had;
-  file_.append_to(buffer_, from, std::min(chunk, std::max(file_.size(), from) - from));
+  file_.append_to(buffer_, from, std::min(chunk, std::max(std::min(file_.size(), end_), from) - from));
   return buffer_.size() > had;
 }
 

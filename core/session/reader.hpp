@@ -10,8 +10,9 @@ inline constexpr size_t line_limit = 64 * os::megabyte;
 
 class Reader {
  public:
-  Reader(const os::File& file, uint64_t offset, Decoder& decoder)
-      : file_(file), decoder_(decoder), offset_(offset) {}
+  // It reads nothing beyond the byte `end`.
+  Reader(const os::File& file, uint64_t offset, Decoder& decoder, uint64_t end = UINT64_MAX)
+      : file_(file), decoder_(decoder), offset_(offset), end_(end) {}
 
   // It gives the next readable line. An unfinished last line is held back, unless it can already be read.
   std::optional<Line> next();
@@ -31,6 +32,7 @@ class Reader {
   const os::File& file_;
   Decoder& decoder_;
   uint64_t offset_;  // This is the place of buffer_[start_] in the file.
+  uint64_t end_;
   std::string buffer_;
   size_t start_ = 0;
   size_t searched_ = 0;    // This many bytes after start_ hold no newline.

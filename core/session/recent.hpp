@@ -19,7 +19,7 @@ class Recent {
     return true;
   }
 
-  void remove(std::string_view text) { std::erase(marks_, text::fingerprint(text)); }
+  bool remove(std::string_view text) { return std::erase(marks_, text::fingerprint(text)) > 0; }
 
   static void fields(auto& self, auto&& field) { field("marks", self.marks_); }
 

@@ -12,19 +12,9 @@
 namespace canary {
 namespace {
 
-constexpr size_t findings_kept = 5;
 constexpr size_t largest_kept = 3;
 constexpr int64_t large_result = 1000;  // It counts tokens.
 constexpr size_t config_problems_shown = 8;
-
-void keep_finding(const Alarm& alarm, Value& kept) {
-  const Value all = to_abi(alarm);
-  Value& finding = kept.push(Value::table({{"message", text::clip(alarm.finding.message, 1000)}}));
-  for (const char* key : {"detector", "code", "severity", "time", "tokens"}) finding.add(key, all[key]);
-  if (!alarm.finding.details.empty()) finding.add("details", text::clip(alarm.finding.details, 2000));
-  if (to_json(alarm.finding.fields).size() < 2000) finding.add("fields", alarm.finding.fields);
-  if (kept.size() > findings_kept) kept.erase(0);
-}
 
 // Most readings only raise the peak, and leave the window as it is.
 bool grew_within(const Window& window, WindowEvidence before, const WindowEvidence& now) {
@@ -42,6 +32,7 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
       engine_(Runner(wiring, std::move(state_.plugins), mode.plugin_time)) {
   facts_.id = state_.id;
   facts_.agent = state_.agent;
+  facts_.client = client.name();
   facts_.process = unless_zero(state_.process);
   place_project();
   facts_.transcript = state_.transcript;
@@ -52,6 +43,8 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
   facts_.now = os::now();
   facts_.reset_at = unless_zero(mode.read_only || client.pays_by_token() ? 0 : load_usage_reset());
   facts_.read_only = mode.read_only;
+  facts_.scan = mode.read_only && mode.makes_moments;
+  facts_.unattended = mode.unattended;
   facts_.can_refuse = !mode.makes_moments;
   facts_.can_instruct = mode.can_instruct;
   show_facts();
@@ -65,11 +58,17 @@ std::vector<Finding> Session::take(Event event) {
   if (!event.time && !mode_.read_only) event.time = facts_.now;
 
   // A scan restates nothing and hands nothing over, so it need not know which files a command changed.
-  const bool is_scan = mode_.read_only && mode_.makes_moments;
-  if (auto* call = std::get_if<ToolCall>(&event.body)) mark_outside(*call, is_scan);
-  const bool has_progressed = state_.progress.follow(event, !is_scan);
+  if (auto* call = std::get_if<ToolCall>(&event.body)) mark_outside(*call);
+  const bool has_progressed = state_.progress.follow(event, !facts_.scan);
+  state_.conversation.outside.follow_report(event);
   state_.conversation.follow(event);
   if (const auto* usage = event.as<Usage>()) keep_largest(*usage);
+  if (auto* result = std::get_if<ToolResult>(&event.body);
+      result != nullptr && result->text.size() > longest_text) {
+    result->text = text::within_bytes(result->text, longest_text);
+    if (result->use) result->use->truncated = true;
+  }
+  if (event.as<BeforeTool>() != nullptr) engine_.runner().turn_to_call();
   if (event.as<Compaction>() != nullptr) {
     // What was waiting to be said is about a context that is gone.
     state_.notices.outbox = {};
@@ -92,9 +91,9 @@ std::vector<Finding> Session::take(Event event) {
 }
 
 // Only a miss asks for outside content, so a scan parses no command for it until a canary is armed.
-void Session::mark_outside(ToolCall& call, bool is_scan) {
+void Session::mark_outside(ToolCall& call) {
   const OwnPlaces own{shown_facts_["project"].text(), shown_facts_["home"].text(), client_};
-  const bool parses = call.use.action == ToolAction::command && (!is_scan || health() != Health::idle);
+  const bool parses = call.use.action == ToolAction::command && (!facts_.scan || health() != Health::idle);
   call.use.outside = state_.conversation.outside.follow(call, own, parses);
 }
 
@@ -131,6 +130,11 @@ void Session::stand_in_for_hooks(Event& event) {
 
 std::vector<Finding> Session::judge(const Event& event) {
   if (observer_) observer_(event, facts_);
+  if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person) {
+    alarms_before_prompt_ = alarms_.size();
+    state_.overview.alarm.clear();
+    state_.overview.has_slipped = false;
+  }
   const SessionServices services = offer_services();
   std::vector<Finding> findings = engine_.feed(event, shown_facts_);
   for (const Finding& finding : findings) {
@@ -247,9 +251,7 @@ SessionState Session::snapshot() {
     const Value& status = state.plugins[instance.key].status;
     if (!status.null()) overview.status.add(instance.name, status);
   }
-  for (const Alarm& alarm : alarms_) {
-    if (alarm.finding.severity != Severity::debug) keep_finding(alarm, overview.findings);
-  }
+  for (size_t i = 0; i < alarms_.size(); ++i) overview.add(alarms_[i], i >= alarms_before_prompt_);
   return state;
 }
 

@@ -15,6 +15,14 @@ struct Mode {
   bool can_instruct = false;   // Rules and handoffs may go to the model.
   bool makes_moments = false;  // No hook will come, so prompts and tool calls stand in for their moments.
   std::optional<os::Milliseconds> plugin_time = {};  // Each plugin may take this long in all.
+  bool unattended = false;                           // It is known that no person reads along.
+};
+
+// How much of a transcript is read in one go. The session is behind until the rest has been read.
+struct Step {
+  uint64_t bytes;
+  os::Milliseconds time;
+  bool all_or_nothing = false;  // With more bytes than that waiting, it reads none.
 };
 
 // What a Stop came to.
@@ -38,7 +46,8 @@ class Session {
 
   // It reads what is new. In a session that canary meets in the middle, that is the head and the tail.
   // What lies before the byte `history_end` raises no alarm.
-  void catch_up(uint64_t history_end = 0);
+  void catch_up(Step step, uint64_t history_end = 0);
+  bool is_behind() const { return facts_.behind; }
   static constexpr uint64_t all_history = UINT64_MAX;
   void read(Line line, bool replay = false);
   void end_turn();
@@ -55,6 +64,9 @@ class Session {
   void note_window_settings(Value settings);          // Call this after catch_up(), whose readings are older.
   void note_instructions(Instructions instructions);  // The transcript's copy of them is passed over.
   void note_instruction_files(int64_t started);
+  // Without a transcript, a hook's moment must also give the events that would have come from there.
+  void stand_in_for_transcript(const HookRequest& request);
+  bool was_asked_to_wait() const { return engine_.was_asked_to_wait(); }
 
   // These run the sinks. The first runs those that speak, and keeps back what is for the slow ones.
 
@@ -84,18 +96,19 @@ class Session {
 
  private:
   std::vector<Finding> judge(const Event& event);
-  void mark_outside(ToolCall& call, bool is_scan);
+  void mark_outside(ToolCall& call);
   void stand_in_for_hooks(Event& event);
   void keep_largest(const Usage& usage);
   void show_facts();
   void place_project();
   SessionServices offer_services();  // It is in session_services.cpp, with story().
   const Story& story();
+  std::optional<Value> serve_handoffs(std::string_view name, const Value& in);
   void end_prose_turn();
   void start_over();
   uint64_t read_history(const os::File& file, uint64_t from, uint64_t end);
   uint64_t read_from(const os::File& file, uint64_t from, bool replay,
-                     const std::function<bool(uint64_t)>& enough);
+                     const std::function<bool(uint64_t)>& enough, uint64_t end = UINT64_MAX);
   const Config& config() const { return runner().wiring().config(); }
 
   SessionState state_;
@@ -108,6 +121,7 @@ class Session {
   std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
   std::optional<Story> story_;
   std::vector<Alarm> alarms_;
+  size_t alarms_before_prompt_ = 0;
   std::vector<Delivery> slow_;
   std::vector<std::string> log_lines_;
   std::function<void(const Event&, const Facts&)> observer_;

@@ -22,6 +22,7 @@ Value describe(const Story& story, const std::string& project) {
   const std::string branch = checkout ? checkout->branch() : "";
   return Value::table({{"summary", story.summary},
                        {"plan", story.plan},
+                       {"rewinds_unseen", story.rewinds_unseen},
                        {"last_reply", story.last_reply},
                        {"failed_command", story.failed_command},
                        {"failed_output", story.failed_output},
@@ -45,20 +46,26 @@ const Story& Session::story() {
                         mode_.plugin_time ? reading_in_hook : reading_otherwise);
     // The transcript may be gone, or not written yet. The state still has two of the prompts.
     const Conversation& known = state_.conversation;
-    if (story_->prompts.empty()) {
+    if (!story_->has_lines) {
       for (const std::string& prompt : {known.first_prompt, known.latest_prompt}) {
         if (!is_filler(prompt) && (story_->prompts.empty() || prompt != known.first_prompt))
           story_->prompts.push_back({std::nullopt, runner().secrets().redact(prompt)});
       }
     }
+    const std::vector<Quote> earlier = quotes_in(state_.earlier_words);
+    story_->prompts.insert(story_->prompts.begin(), earlier.begin(), earlier.end());
   }
   return *story_;
 }
 
 SessionServices Session::offer_services() {
   return SessionServices([this](std::string_view name, const Value& in) -> std::optional<Value> {
-    if (name == "phrase")
-      return Value(phrase(in["language"].text(), in["key"].text(), in["fields"], client_.spellings()));
+    if (name == "phrase") {
+      // Nobody could follow the usual advice in a headless run.
+      const std::string other = in["key"].text() + "_unattended";
+      const std::string& key = facts_.unattended && has_phrase(other) ? other : in["key"].text();
+      return Value(phrase(in["language"].text(), key, in["fields"], client_.spellings()));
+    }
     if (name == "story") return runner().secrets().redact(describe(story(), state_.project));
     if (name == "quote_prompts")
       return Value(fit_quotes(story().prompts,
@@ -66,7 +73,7 @@ SessionServices Session::offer_services() {
     if (name == "mask") return runner().secrets().redact(in["text"].text());
     if (name == "largest_results") return name_each(state_.overview.largest);
     if (name == "pins") return to_value(pins_of(state_.id, state_.project, state_.repository));
-    if (name != "adopt_pins") return std::nullopt;
+    if (name != "adopt_pins") return serve_handoffs(name, in);
     if (!mode_.read_only) hand_down_pins(in["from"].text(), state_.id);
     return Value();
   });

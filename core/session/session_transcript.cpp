@@ -6,12 +6,10 @@ namespace canary {
 namespace {
 
 constexpr uint64_t head_limit = 4 * os::megabyte;
-// A backlog that takes longer than this would cost the hook its answer, now and every time after.
-constexpr os::Milliseconds reading_limit = 700;
 
 }  // namespace
 
-void Session::catch_up(uint64_t history_end) {
+void Session::catch_up(Step step, uint64_t history_end) {
   std::optional<os::File> file;
   try {
     file = os::File::open(state_.transcript);
@@ -21,6 +19,10 @@ void Session::catch_up(uint64_t history_end) {
   if (!file) return;
   if (!state_.cursor.fits(*file)) start_over();
 
+  const auto set_behind = [&](bool behind) {
+    if (std::exchange(facts_.behind, behind) != behind) show_facts();
+  };
+  if (step.all_or_nothing && file->size() - state_.cursor.offset > step.bytes) return set_behind(true);
   if (!state_.following) {
     history_end = all_history;
     if (const auto problem = encoding_problem(*file, state_.transcript); !problem.empty())
@@ -28,11 +30,17 @@ void Session::catch_up(uint64_t history_end) {
   }
   uint64_t offset = state_.cursor.offset;
   if (offset < history_end) offset = read_history(*file, offset, history_end);
-  const os::Deadline deadline(reading_limit);
-  bool behind = false;
-  offset = read_from(*file, offset, false, [&](uint64_t /*at*/) { return behind = deadline.passed(); });
-  state_.cursor.move(*file, behind ? read_history(*file, offset, all_history) : offset);
+  const os::Deadline deadline(step.time);
+  const uint64_t start = offset;
+  const bool is_cut_short = file->size() - start > step.bytes;
+  bool is_late = false;
+  const auto enough = [&](uint64_t at) {
+    return is_late = at > start && at < file->size() && deadline.passed();
+  };
+  offset = read_from(*file, start, false, enough, is_cut_short ? start + step.bytes : UINT64_MAX);
+  state_.cursor.move(*file, offset);
   state_.following = true;
+  set_behind(is_cut_short || is_late);
 }
 
 // The file was cut or replaced. What the hooks have told about the session still holds.
@@ -70,8 +78,8 @@ uint64_t Session::read_history(const os::File& file, uint64_t from, uint64_t end
 
 // It gives the offset at which it stopped.
 uint64_t Session::read_from(const os::File& file, uint64_t from, bool replay,
-                            const std::function<bool(uint64_t)>& enough) {
-  Reader reader(file, from, *decoder_);
+                            const std::function<bool(uint64_t)>& enough, uint64_t end) {
+  Reader reader(file, from, *decoder_, end);
   while (!enough(reader.offset())) {
     auto line = reader.next();
     if (!line) break;
@@ -85,7 +93,8 @@ uint64_t Session::read_from(const os::File& file, uint64_t from, bool replay,
 void Session::read(Line line, bool replay) {
   state_.conversation.read(std::move(line), replay, [this](Event event) {
     const auto* instructions = event.as<Instructions>();
-    if (instructions == nullptr || !state_.instructions.has(instructions->text)) take(std::move(event));
+    if (instructions != nullptr && state_.instructions.has(instructions->text)) return;
+    if (!state_.stand_ins.take_back(event)) take(std::move(event));
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "config/paths.hpp"
 #include "config/stored.hpp"
+#include "model/abi.hpp"
 #include "model/id.hpp"
 #include "util/fields.hpp"
 #include "util/strings.hpp"
@@ -20,6 +21,24 @@ std::string state_path(const std::string& id, const std::string& agent) {
 
 }  // namespace
 
+void Overview::add(const Alarm& raised, bool is_since_prompt) {
+  constexpr size_t findings_kept = 5;
+  const Finding& finding = raised.finding;
+  if (finding.severity == Severity::debug) return;
+  const Value all = to_abi(raised);
+  Value& kept = findings.push(Value::table({{"message", text::clip(finding.message, 1000)}}));
+  for (const char* key : {"detector", "code", "severity", "time", "tokens"}) kept.add(key, all[key]);
+  if (!finding.details.empty()) kept.add("details", text::clip(finding.details, 2000));
+  if (finding.urgent) kept.add("urgent", true);
+  if (to_json(finding.fields).size() < 2000) kept.add("fields", finding.fields);
+  if (findings.size() > findings_kept) findings.erase(0);
+
+  if (finding.severity < Severity::warning || !is_since_prompt) return;
+  const bool is_level = finding.fields["level"].is_text();
+  if (!is_level || !has_slipped) alarm = finding.code;
+  has_slipped = has_slipped || !is_level;
+}
+
 Store::Store(std::string session_id, os::Milliseconds patience) : id_(std::move(session_id)) {
   try {
     lock_ = os::Lock::take(text::format("{}/{}.lock", paths::sessions(), id_), patience);
@@ -27,7 +46,8 @@ Store::Store(std::string session_id, os::Milliseconds patience) : id_(std::move(
     why_unlocked_ = error.what();
     return;
   }
-  if (!lock_) why_unlocked_ = "another process does not let go of the state of session " + id_;
+  is_busy_ = !lock_;
+  if (is_busy_) why_unlocked_ = "another process does not let go of the state of session " + id_;
 }
 
 SessionState read_session(const std::string& id, const std::string& agent) {

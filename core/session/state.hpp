@@ -8,6 +8,7 @@
 #include "session/progress.hpp"
 #include "session/reader.hpp"
 #include "session/secret_marks.hpp"
+#include "session/stand_ins.hpp"
 
 namespace canary {
 
@@ -22,10 +23,13 @@ struct Overview {
   WindowSource window_source = WindowSource::unknown;
   std::string window_set_by;
   Value findings = Value::list();  // These are the latest, oldest first, as `status --json` prints them.
+  std::string alarm;               // This is the code of the latest alarm since the person's last prompt.
+  bool has_slipped = false;        // One of those alarms was about more than a filling context.
   Largest largest;                 // These results are still in the context.
   int64_t updated = 0;
   bool ended = false;
 
+  void add(const Alarm& raised, bool is_since_prompt = true);
   Window stored_window() const { return {window, window_guessed, {}, window_source, window_set_by}; }
 
   static void fields(auto& self, auto&& field) {
@@ -38,6 +42,8 @@ struct Overview {
     field("window_source", self.window_source);
     field("window_set_by", self.window_set_by);
     field("findings", self.findings);
+    field("alarm", self.alarm);
+    field("has_slipped", self.has_slipped);
     field("largest", self.largest);
     field("updated", self.updated);
     field("ended", self.ended);
@@ -66,6 +72,8 @@ struct SessionState {
   int64_t last_stop = 0;  // This fingerprint makes the same Stop count once.
   Recent instructions;    // The detectors got these before the transcript had them.
 
+  StandIns stand_ins;
+  std::string earlier_words;  // The user said these in the session whose handoff this one took up.
   PluginMemories plugins;
   SecretMarks secrets;
   Notices notices;
@@ -90,6 +98,8 @@ struct SessionState {
     field("prompt_id", self.turn_id);
     field("last_stop", self.last_stop);
     field("instructions", self.instructions);
+    field("stand_ins", self.stand_ins);
+    field("earlier_words", self.earlier_words);
     field("plugins", self.plugins);
     field("secrets", self.secrets);
     field("outbox", self.notices.outbox);
@@ -118,6 +128,7 @@ class Store {
   void save(const SessionState& state) const;
   void unlock() { lock_.reset(); }
 
+  bool is_busy() const { return is_busy_; }                          // Another process had the lock.
   void require_lock() const;                                         // It throws why it could not save.
   const std::string& why_unlocked() const { return why_unlocked_; }  // It is "" if the lock was taken.
 
@@ -125,6 +136,7 @@ class Store {
   std::string id_;
   std::optional<os::Lock> lock_;
   std::string why_unlocked_;
+  bool is_busy_ = false;
 };
 
 }  // namespace canary

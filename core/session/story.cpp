@@ -1,6 +1,9 @@
 #include "session/story.hpp"
 
 #include <canary/sdk/fit.hpp>
+#include <map>
+#include <ranges>
+#include <set>
 
 #include "session/reader.hpp"
 #include "util/strings.hpp"
@@ -19,19 +22,44 @@ class Storyteller {
 
   void read(Line line) {
     time_ = line.time;
+    story.has_lines = story.has_lines || !line.records.empty();
+    story.rewinds_unseen = story.rewinds_unseen || line.rewinds_unseen;
     for (Record& record : line.records) {
+      if (const auto* rewind = std::get_if<Rewind>(&record)) take_back(rewind->prompts);
+      if (starts_turn(record)) ++turn_;
       if (auto* output = std::get_if<ModelOutput>(&record)) read_output(std::move(*output));
       if (auto* result = std::get_if<ToolResult>(&record)) read_result(std::move(*result));
-      if (const auto* summary = std::get_if<Summary>(&record)) story.summary = safe(summary->gist);
+      if (const auto* summary = std::get_if<Summary>(&record)) tell(story.summary, safe(summary->gist));
       if (const auto* aside = std::get_if<Aside>(&record)) quote(aside->text);
       const auto* prompt = std::get_if<Prompt>(&record);
       if (prompt != nullptr && prompt->origin == Origin::person) quote(prompt->text);
     }
   }
 
-  Story story;
+  // Of the same words said twice, the later stay.
+  Story finish() && {
+    std::set<std::string_view> seen;
+    for (const auto& [_, said] : std::views::reverse(quotes_)) {
+      if (seen.insert(said.text).second) story.prompts.push_back(said);
+    }
+    std::ranges::reverse(story.prompts);
+    return std::move(story);
+  }
 
  private:
+  void take_back(int64_t prompts) {
+    turn_ -= std::min(prompts, turn_);
+    std::erase_if(quotes_, [&](const auto& quote) { return quote.first > turn_; });
+    for (const auto& [part, turn] : told_in_) {
+      if (turn > turn_) part->clear();
+    }
+  }
+
+  void tell(std::string& part, std::string words) {
+    part = std::move(words);
+    told_in_[&part] = turn_;
+  }
+
   // The secrets go first, because clipping could cut one in two.
   std::string safe(const std::string& text) const {
     return text::clip(text::trim(secrets_.redact(text)), longest_text);
@@ -39,21 +67,19 @@ class Storyteller {
 
   void quote(const std::string& words) {
     if (words.empty() || is_filler(words)) return;
-    const Quote said{time_, safe(words)};
-    std::erase_if(story.prompts, [&](const Quote& earlier) { return earlier.text == said.text; });
-    if (story.prompts.size() >= most_prompts) story.prompts.erase(story.prompts.begin() + most_prompts / 2);
-    story.prompts.push_back(said);
+    if (quotes_.size() >= most_prompts) quotes_.erase(quotes_.begin() + most_prompts / 2);
+    quotes_.emplace_back(turn_, Quote{time_, safe(words)});
   }
 
   void read_output(ModelOutput output) {
     for (const std::string& block : output.texts) {
       if (output.message_id.empty() || output.message_id != message_id_) story.last_reply.clear();
       message_id_ = output.message_id;
-      story.last_reply = safe(story.last_reply + "\n\n" + block);
+      tell(story.last_reply, safe(story.last_reply + "\n\n" + block));
     }
     for (ToolCall& call : output.calls) {
       if (call.plan) {
-        story.plan = safe(*call.plan);
+        tell(story.plan, safe(*call.plan));
         plan_id_ = call.id;
       }
       if (call.asks_person) question_id_ = call.id;
@@ -78,7 +104,7 @@ class Storyteller {
 
     ++story.commands_since;
     if (result.error) {
-      story.failed_command = result.use->target;
+      tell(story.failed_command, result.use->target);
       story.failed_output = text::tail(text::trim(secrets_.redact(result.text)), longest_output);
       story.commands_since = 0;
     } else if (result.use->target == story.failed_command) {
@@ -86,7 +112,11 @@ class Storyteller {
     }
   }
 
+  Story story;
   const Secrets& secrets_;
+  int64_t turn_ = 0;
+  std::vector<std::pair<int64_t, Quote>> quotes_;  // Each has its turn.
+  std::map<std::string*, int64_t> told_in_;  // It has the turn that each of these parts of the story is from.
   std::optional<int64_t> time_;
   std::string message_id_;
   std::string question_id_;
@@ -109,7 +139,7 @@ Story read_story(const Client& client, const std::string& transcript, const std:
     if (line->agent == agent) teller.read(std::move(*line));
     if (reader->offset() < tail_start && deadline.passed()) reader.emplace(*file, tail_start, *decoder);
   }
-  return std::move(teller.story);
+  return std::move(teller).finish();
 }
 
 }  // namespace canary

@@ -11,6 +11,8 @@ namespace canary {
 // No text in it holds a secret.
 struct Story {
   std::vector<Quote> prompts;
+  bool has_lines = false;
+  bool rewinds_unseen = false;  // The person may have just taken back some prompts, with no trace so far.
   std::string summary;
   std::string plan;
   std::string last_reply;

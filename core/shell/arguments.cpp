@@ -44,7 +44,7 @@ class Sorter {
   // One spelling can stand for two options, as `git branch -D` does.
   std::vector<std::string> usual_spellings(const std::string& word) const {
     std::vector<std::string> usual;
-    for (const std::string_view pair : split_at_spaces(known_.spellings)) {
+    for (const std::string_view pair : text::split(known_.spellings)) {
       if (pair.substr(0, pair.find('=')) == word) usual.emplace_back(pair.substr(word.size() + 1));
     }
     if (usual.empty()) usual.push_back(word);

@@ -3,6 +3,7 @@
 #include <canary/sdk/text.hpp>
 
 #include "shell/programs.hpp"
+#include "shell/shell.hpp"
 
 namespace canary::shell {
 namespace {
@@ -28,7 +29,8 @@ std::vector<Word> copy_targets(const std::vector<Word>& sources, const Word& tar
 Changes copied(std::vector<Word> files, const Arguments& arguments, bool moves) {
   const Option* folder = arguments.option("--target-directory");
   if (folder != nullptr) files.push_back(folder->value);
-  if (files.size() < 2 || files.size() * files.back().text.size() > most_bytes) return {};
+  if (files.size() < 2) return {};
+  if (files.size() * files.back().text.size() > most_bytes) return {{}, {}, true};
   const Word target = files.back();
   files.pop_back();
   return {copy_targets(files, target, folder != nullptr), moves ? files : std::vector<Word>()};
@@ -77,7 +79,7 @@ bool may_redirect_to_file(std::string_view line) {
 
 // Programs such as sed and sort change a file only if they get -i or -o, or a long form of those.
 bool may_have_changing_option(std::string_view line) {
-  return std::ranges::any_of(split_at_spaces(line), [](std::string_view word) {
+  return std::ranges::any_of(text::split(line), [](std::string_view word) {
     return word.find('-') <= 1 && word.find_first_of("ioO") != std::string_view::npos;
   });
 }
@@ -85,8 +87,7 @@ bool may_have_changing_option(std::string_view line) {
 std::string names_of_changers(bool with_option) {
   std::string names;
   for (const Changer& changer : changers) {
-    if (changer.option.empty() != with_option)
-      names.append(" ").append(split_at_spaces(changer.command).back());
+    if (changer.option.empty() != with_option) names.append(" ").append(text::split(changer.command).back());
   }
   return names;
 }
@@ -145,6 +146,12 @@ bool may_change_files(std::string_view line) {
   static const std::string with_option = names_of_changers(true);
   return may_redirect_to_file(line) || mentions(line, always) ||
          (may_have_changing_option(line) && mentions(line, with_option));
+}
+
+bool shows_archive(std::string_view line) {
+  const auto runs = [&](std::string_view pattern) { return !find_commands(line, pattern).empty(); };
+  return std::ranges::any_of(std::array{"unzip -p", "unzip -c", "tar -O", "tar --to-stdout", "7z -s -o"},
+                             runs);
 }
 
 bool may_read_files(std::string_view line) {

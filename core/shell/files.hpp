@@ -9,6 +9,7 @@ namespace canary::shell {
 struct Changes {
   std::vector<Word> written;
   std::vector<Word> removed;
+  bool too_many = false;  // They are not listed.
 };
 
 Changes changes_of(std::span<const Word> words, const Arguments& arguments);
@@ -21,5 +22,8 @@ std::vector<Word> found_by(std::span<const Word> words);
 // It is false only if the line's text has no redirection to a file, and names no program that changes files.
 bool may_change_files(std::string_view line);
 bool may_read_files(std::string_view line);
+
+// It tells whether a line prints what an archive holds, as `unzip -p` does. Nobody in the project wrote that.
+bool shows_archive(std::string_view line);
 
 }  // namespace canary::shell

@@ -201,8 +201,7 @@ class Walker {
     if (word.known && has_bare_braces) {
       for (std::string& one : expand_braces(word.text)) simple.words.push_back({std::move(one)});
     } else if (word.known && bare_from == 0 && text.starts_with('$')) {
-      for (const std::string_view part : split_at_spaces(word.text))
-        simple.words.push_back({std::string(part)});
+      for (const std::string_view part : text::split(word.text)) simple.words.push_back({std::string(part)});
     } else {
       simple.words.push_back(std::move(word));
     }

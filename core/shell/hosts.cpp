@@ -5,6 +5,7 @@
 #include "shell/arguments.hpp"
 #include "shell/programs.hpp"
 #include "shell/shell.hpp"
+#include "util/pattern.hpp"
 
 namespace canary::shell {
 namespace {
@@ -28,15 +29,34 @@ bool may_name_host(const Operand& operand) {
                    : host_of(word).find_first_of(".$") != std::string::npos;
 }
 
+// It gives the script that an interpreter is given in the line itself, or "".
+std::string inline_script(const Command& command) {
+  if (!is_among(command.program, interpreters) && !command.program.starts_with("python3.")) return "";
+  const auto takes_script = [](const std::string& word) {
+    return is_among(word, "-c -e -E -p -r --eval --print eval");
+  };
+  const auto option = std::ranges::find_if(command.arguments, takes_script);
+  return option == command.arguments.end() ? command.input
+                                           : text::join(std::span(option, command.arguments.end()), " ");
+}
+
+bool fetches(std::string_view script) {
+  constexpr const char* request =
+      R"(\burlopen\b|\b(?:requests|httpx|axios|https?)\W{0,3}\.(?:get|post|request)\b|\bfetch\()"
+      R"(|\bhttp\.client|Net::HTTP|open-uri|\bLWP\b|HTTP::Tiny|file_get_contents\(.http)";
+  return !script.empty() && !first_match(request, script).null();
+}
+
 bool stays_on_this_machine(const Command& command) {
+  if (const std::string script = inline_script(command); !script.empty())
+    return is_this_machine(first_match(R"(https?://[^\s"'`)]+)", script).at(0).text());
   if (command.arguments.size() == 1 && is_among(command.arguments.front(), "--version --help")) return true;
   if (std::ranges::count(command.arguments, "--unix-socket") > 0) return true;
   // These ask a server of their own, whatever their words are.
   if (is_among(command.program, "gh glab dig")) return false;
-  std::vector<Word> words{{command.program}};
-  for (const std::string& argument : command.arguments) words.push_back({argument});
+
   bool names_this_machine = false;
-  for (const Operand& operand : sort_arguments(words).operands) {
+  for (const Operand& operand : command.sorted.operands) {
     if (is_this_machine(operand.word.text)) {
       names_this_machine = true;
     } else if (may_name_host(operand) || (command.program == "ssh" && !names_this_machine)) {
@@ -55,12 +75,28 @@ bool is_this_machine(std::string_view address) {
   return is_loopback || is_among(host, "localhost 0.0.0.0 ::1") || host.ends_with(".localhost");
 }
 
+bool may_use_network(std::string_view line) {
+  return mentions(line, network_programs) ||
+         (mentions(line, registry_questions) && mentions(line, registry_clients)) ||
+         (mentions(line, interpreters) && fetches(line));
+}
+
+bool talks_to_network(const Command& command) {
+  const std::vector<Operand>& operands = command.sorted.operands;
+  // `pip show` and `docker info` tell only of this machine.
+  const bool asks_registry = is_among(command.program, registry_clients) && !operands.empty() &&
+                             is_among(operands.front().word.text, registry_questions) &&
+                             !command.sorted.command.ends_with("pip show") &&
+                             !command.sorted.is("pip3 show") && !command.sorted.is("docker info");
+  return is_among(command.program, network_programs) || asks_registry || fetches(inline_script(command));
+}
+
 bool reaches_other_machine(std::string_view line) {
   // Most lines end here, with nothing parsed.
   if (!mentions(text::lower(line), "localhost 127 0.0.0.0 ::1 --unix-socket --version --help")) return true;
   const auto parsed = parse(line);
   return std::ranges::any_of(parsed->commands, [](const Command& command) {
-    return is_among(command.program, network_programs) && !stays_on_this_machine(command);
+    return talks_to_network(command) && !stays_on_this_machine(command);
   });
 }
 

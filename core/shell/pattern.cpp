@@ -1,10 +1,12 @@
 #include "shell/pattern.hpp"
 
+#include <canary/sdk/glob.hpp>
 #include <canary/sdk/text.hpp>
 #include <stdexcept>
 
 #include "shell/fallback.hpp"
 #include "shell/programs.hpp"
+#include "util/pattern.hpp"
 
 namespace canary::shell {
 namespace {
@@ -42,7 +44,7 @@ bool has_option(const Arguments& given, const Option& wanted) {
 std::string spellings_of(const std::string& program, const std::string& subcommand) {
   std::string all = subcommand;
   const auto known = std::ranges::find(known_options, program, &Options::command);
-  for (const std::string_view pair : split_at_spaces(known == known_options.end() ? "" : known->spellings)) {
+  for (const std::string_view pair : text::split(known == known_options.end() ? "" : known->spellings)) {
     if (pair.ends_with("=" + subcommand)) all.append(" ").append(pair.substr(0, pair.find('=')));
   }
   return all;
@@ -60,8 +62,34 @@ std::optional<Simple> only_command(std::string_view text) {
 
 }  // namespace
 
-bool is_pattern(std::string_view text) {
-  return only_command(text).has_value();
+std::string problem_with_pattern(std::string_view text) {
+  if (text::contains(text, "\u00A0"))
+    return "has a no-break space, as text from a web page may; put a plain space there";
+  if (text::contains_any(text, {"\u2013", "\u2014", "\u201C", "\u2018", "`"}))
+    return "has a long dash, a curly quote or a backtick; write the command as you would type it";
+  const auto command = only_command(text);
+  if (!command || text.starts_with("$ ") || text::contains_any(text, {" and ", " or "}))
+    return "must be one command with its subcommands and options, such as \"git push --force\"";
+  if (command->words.empty()) return "";
+  const Arguments words = sort_arguments(command->words);
+  const auto ends_in_comma = [](const Word& word) { return word.text.ends_with(','); };
+  if (std::ranges::any_of(command->words, ends_in_comma) ||
+      text::contains(words.command + words.program, ","))
+    return "must be one command; give each its own quotes, as in [\"git push\", \"npm\"]";
+  // A wildcard can stand in a file's or a branch's name. Alone, it is the shell's own, as in `rm -rf *`.
+  const bool takes_files =
+      !is_among(words.program, with_subcommands) ||
+      is_among(words.command.substr(words.command.find(' ') + 1), "add restore checkout rm");
+  const bool has_subcommand = is_among(words.program, with_subcommands) && !words.operands.empty();
+  const bool has_wildcard =
+      !looks_like_name(words.program) ||
+      (has_subcommand && !looks_like_name(words.operands.front().word.text)) ||
+      !first_match(R"(:\*$| -\S*\*|\.\*|\\[sb]|[^ ]\$$| (?:\.\.\.|…)$| \[\w+\]$)", text).null() ||
+      (text.ends_with(" *") && !takes_files);
+  return has_wildcard
+             ? "cannot have a wildcard there; it already fits any further arguments, and `forbid` takes a "
+               "regular expression"
+             : "";
 }
 
 Pattern::Pattern(std::string_view text) {
@@ -93,9 +121,7 @@ bool Pattern::fits(const Command& command) const {
   if (wanted_.program.empty()) return !variables_.empty();
   if (command.program != wanted_.program) return false;
 
-  std::vector<Word> words{{command.program}};
-  for (const std::string& argument : command.arguments) words.push_back({argument});
-  const Arguments given = sort_arguments(words);
+  const Arguments& given = command.sorted;
   return has_operands(given) && std::ranges::all_of(wanted_.options, [&](const Option& wanted) {
            return has_option(given, wanted);
          });
@@ -107,7 +133,9 @@ bool Pattern::has_operands(const Arguments& given) const {
   auto rest = given.operands.begin();
   for (const Operand& wanted : wanted_.operands) {
     const auto found = std::find_if(rest, given.operands.end(), [&](const Operand& operand) {
-      return plain_path(operand.word.text) == plain_path(wanted.word.text);
+      const std::string_view glob = plain_path(wanted.word.text);
+      const std::string_view word = plain_path(operand.word.text);
+      return word == glob || (glob != "*" && text::contains(glob, "*") && text::fits_glob(glob, word));
     });
     if (found == given.operands.end()) return false;
     if (&wanted != &wanted_.operands.front() || !looks_like_subcommand(wanted)) continue;

@@ -6,8 +6,8 @@
 
 namespace canary::shell {
 
-// It tells whether a Pattern can be made of this text.
-bool is_pattern(std::string_view text);
+// It says why this text would never fit the commands that it is meant for, or gives "".
+std::string problem_with_pattern(std::string_view text);
 
 class Pattern {
  public:

@@ -107,6 +107,9 @@ class Translator {
     if (words_.size() == 1 && is_among(word.text, "= +=")) return words_.clear();
     is_call_ = word.text == ".";
     if (words_.empty() && is_among(text::lower(word.text), leading_words)) return;
+    // Windows finds a program in any letter case. A cmdlet's name has a dash.
+    if (words_.empty() && word.text.find_first_of("-/") == std::string::npos)
+      word.text = text::lower(word.text);
     if (words_.empty()) word.text = pathname::without_program_ending(word.text);
     words_.push_back(std::move(word));
   }

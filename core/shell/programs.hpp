@@ -223,6 +223,20 @@ inline constexpr std::string_view readers =
 inline constexpr std::string_view readers_with_script = "grep egrep fgrep rg sed awk jq yq";
 
 inline constexpr std::string_view network_programs =
-    "curl wget gh glab ssh scp sftp nc ncat lynx w3m dig xh Invoke-WebRequest Invoke-RestMethod iwr irm";
+    "curl wget gh glab ssh scp sftp nc ncat lynx w3m links dig xh http https httpie curlie aws gcloud gsutil "
+    "az "
+    "rclone Invoke-WebRequest Invoke-RestMethod iwr irm";
+
+// With one of the subcommands, each of these prints what a registry says.
+inline constexpr std::string_view registry_clients = "npm pnpm yarn bun pip pip3 cargo gem brew docker helm";
+inline constexpr std::string_view registry_questions = "view v info show search index";
+
+// These can be given a script in the command line.
+inline constexpr std::string_view interpreters = "python python3 node deno bun ruby perl php";
+
+inline constexpr std::string_view with_subcommands =
+    "git gh glab jj hg svn npm pnpm yarn bun deno pip pip3 uv poetry conda cargo go make just task mise rake "
+    "bundle gem composer dotnet mvn gradle docker docker-compose podman kubectl helm terraform aws gcloud az "
+    "brew apt apt-get systemctl";
 
 }  // namespace canary::shell

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "shell/files.hpp"
+#include "shell/hosts.hpp"
 #include "shell/pattern.hpp"
 #include "shell/programs.hpp"
 #include "shell/tracer.hpp"
@@ -70,9 +71,12 @@ std::string resolve(std::string_view path, const Start& start) {
 
 Value describe(const Line& line, size_t position, const Start& start) {
   const Command& command = line.commands.at(position);
+  Value options = Value::list();
+  for (const Option& option : command.sorted.options) options.push(option.name);
   return Value::table({{"position", position},
                        {"program", command.program},
                        {"arguments", to_value(command.arguments)},
+                       {"options", options},
                        {"variables", to_value(command.variables)},
                        {"source", command.source},
                        {"input", command.input},
@@ -87,7 +91,8 @@ Value describe(const Line& line, size_t position, const Start& start) {
 }
 
 Value describe(const Line& line, const Start& start) {
-  Value described = Value::table({{"changed", to_value(changed_by(line, start))}, {"guessed", line.guessed}});
+  Value described = Value::table(
+      {{"changed", to_value(changed_by(line, start))}, {"guessed", line.guessed || line.too_large}});
   Value& commands = described.add("commands", Value::list());
   for (size_t i = 0; i < line.commands.size(); ++i) commands.push(describe(line, i, start));
   return described;
@@ -110,10 +115,30 @@ std::vector<std::string> changed_paths(std::string_view line, const Start& start
 
 bool uses_network(std::string_view line) {
   if (is_among(line.substr(0, line.find(' ')), network_programs)) return true;
-  if (!mentions(line, network_programs)) return false;
-  const auto parsed = parse(line);
-  return std::ranges::any_of(
-      parsed->commands, [](const Command& command) { return is_among(command.program, network_programs); });
+  return may_use_network(line) && std::ranges::any_of(parse(line)->commands, talks_to_network);
+}
+
+bool is_too_large(std::string_view line) {
+  // No shorter line can be nested deeply enough.
+  constexpr size_t shortest = 100;
+  return line.size() > shortest && parse(line)->too_large;
+}
+
+std::string outline(std::string_view line) {
+  constexpr size_t most_shown = 4;
+  // What follows a gap may be the rest of a value.
+  const auto parsed = parse(line.substr(0, line.find(" […] ")));
+  std::vector<std::string> shown;
+  for (const Command& command : parsed->commands) {
+    if (shown.size() == most_shown || (parsed->guessed && !shown.empty())) break;
+    if (command.wrapper || command.program.empty() || !looks_like_name(command.program)) continue;
+    const std::vector<Operand>& operands = command.sorted.operands;
+    const bool has_subcommand = is_among(command.program, with_subcommands) && !operands.empty() &&
+                                !operands.front().may_be_value && looks_like_name(operands.front().word.text);
+    const bool has_more = command.arguments.size() > (has_subcommand ? 1 : 0) || !command.variables.empty();
+    shown.push_back((has_subcommand ? command.sorted.command : command.program) + (has_more ? " …" : ""));
+  }
+  return shown.empty() ? "…" : text::join(shown, "; ");
 }
 
 }  // namespace canary::shell

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "shell/arguments.hpp"
 #include "util/value.hpp"
 
 namespace canary::shell {
@@ -20,6 +21,7 @@ struct Flow {
 struct Command {
   std::string program;
   std::vector<std::string> arguments;
+  Arguments sorted;
   std::vector<std::string> variables;
   std::string source;
   std::string input;
@@ -34,7 +36,8 @@ struct Command {
 
 struct Line {
   std::vector<Command> commands;
-  bool guessed = false;  // The grammar failed on some of it, and that part was only split into words.
+  bool guessed = false;    // The grammar failed on some of it, and that part was only split into words.
+  bool too_large = false;  // Some of it was not followed at all.
 };
 
 // Where a line starts. Without a folder, relative paths stay relative. Without a home, "~" stays.
@@ -63,5 +66,10 @@ std::vector<size_t> find_commands(std::string_view line, std::string_view patter
 std::vector<std::string> changed_paths(std::string_view line, const Start& start);
 
 bool uses_network(std::string_view line);
+
+bool is_too_large(std::string_view line);
+
+// It gives each program with its subcommand, and "…" in place of all else, as in "git push …".
+std::string outline(std::string_view line);
 
 }  // namespace canary::shell

@@ -90,19 +90,20 @@ void Tracer::guess_script(std::string_view script, Flow flow) {
     if (simple.input.empty()) simple.input = printed;
     printed = run(simple, {flow.piped || separator == '|', flow.background || separator == '&', true});
     if (separator != '|') printed.clear();
-    return allowance.commands > 0 && allowance.copies >= 0;
+    return !line.too_large;
   });
 }
 
 std::string Tracer::run(const Simple& simple, Flow flow) {
   allowance.copies -= std::ssize(simple.input);
   if (--allowance.commands < 0 || allowance.copies < 0 || depth > 2 * deepest) {
-    line.guessed = true;
+    line.too_large = true;
     return "";
   }
   const Arguments arguments = sort_arguments(simple.words);
   Command command;
   command.program = arguments.program;
+  command.sorted = arguments;
   for (size_t i = 1; i < simple.words.size(); ++i) command.arguments.push_back(simple.words[i].text);
   for (const Word& assignment : simple.assignments) command.variables.push_back(assignment.text);
   command.source = simple.source;
@@ -122,13 +123,14 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
       std::string path = path_of(word, folder);
       allowance.copies -= std::ssize(path);
       if (allowance.copies < 0) {
-        line.guessed = true;
+        line.too_large = true;
         return;
       }
       if (!path.empty() && !path.starts_with("/dev/")) paths.push_back(std::move(path));
     }
   };
   const Changes changes = changes_of(simple.words, arguments);
+  line.too_large = line.too_large || changes.too_many;
   add_paths(simple.outputs, scope.folder, command.written);
   add_paths(changes.written, command.folder, command.written);
   add_paths(changes.removed, command.folder, command.removed);

@@ -7,12 +7,12 @@
 namespace canary::shell {
 namespace {
 
-// It tells whether `word` is in the text with no letter or digit, or no other `joins`, on either side.
-bool has_whole(std::string_view text, std::string_view word, bool (*joins)(char)) {
-  if (word.empty()) return false;
+// It tells whether `word` is in the text with no letter or digit on either side.
+bool has_whole(std::string_view text, std::string_view word) {
   for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || !joins(text[at - 1])) && (end == text.size() || !joins(text[end]))) return true;
+    if ((at == 0 || !text::is_word(text[at - 1])) && (end == text.size() || !text::is_word(text[end])))
+      return true;
   }
   return false;
 }
@@ -31,19 +31,6 @@ std::string without_quoting(std::string_view line) {
 
 }  // namespace
 
-bool is_among(std::string_view word, std::string_view list) {
-  return !text::contains(word, " ") && has_whole(list, word, [](char c) { return c != ' '; });
-}
-
-std::vector<std::string_view> split_at_spaces(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find_first_of(" \t\n", start), text.size());
-    if (end > start) words.push_back(text.substr(start, end - start));
-  }
-  return words;
-}
-
 std::string_view base_name(std::string_view path) {
   while (path.ends_with('/')) path.remove_suffix(1);
   return path.substr(path.rfind('/') + 1);
@@ -52,6 +39,13 @@ std::string_view base_name(std::string_view path) {
 std::string program_name(std::string_view path) {
   if (!pathname::on_windows) return std::string(base_name(path));
   return std::string(pathname::without_program_ending(base_name(pathname::normal(path))));
+}
+
+bool looks_like_name(std::string_view word) {
+  const auto fits = [](char c) {
+    return text::is_word(c) || static_cast<unsigned char>(c) > 127 || text::contains("-_.:+", {&c, 1});
+  };
+  return !word.empty() && std::ranges::all_of(word, fits);
 }
 
 bool is_assignment(std::string_view word) {
@@ -83,14 +77,18 @@ std::vector<std::string> expand_braces(const std::string& word) {
 }
 
 bool mentions(std::string_view line, std::string_view names) {
-  const std::string bare = without_quoting(line);
-  // Removing a backslash can also join two words, as at the end of a comment or in printf's "a\nb". So the
-  // line is also searched with those words apart.
-  const bool joined = text::contains(line, "\\\n") || text::contains(line, "\\n");
-  const std::string apart = joined ? text::replace(line, "\\n", " ") : "";
-  return std::ranges::any_of(split_at_spaces(names), [&](std::string_view name) {
-    return has_whole(bare, name, text::is_word) || has_whole(apart, name, text::is_word);
-  });
+  // Each rule asks about the same line.
+  static std::string latest;
+  static std::string bare;
+  if (line != latest) {
+    latest = line;
+    bare = without_quoting(line);
+    // Removing a backslash can also join two words, as at the end of a comment or in printf's "a\nb". So the
+    // line is also searched with those words apart.
+    if (text::contains_any(line, {"\\\n", "\\n"})) bare += " " + text::replace(line, "\\n", " ");
+  }
+  return std::ranges::any_of(text::split(names),
+                             [&](std::string_view name) { return has_whole(bare, name); });
 }
 
 }  // namespace canary::shell

@@ -1,6 +1,7 @@
 // The words of a command, and quick ways to look for a word in a text.
 #pragma once
 
+#include <canary/sdk/words.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,16 +13,16 @@ struct Word {
   bool known = true;  // It is false if there is such an expansion.
 };
 
-// It tells whether a word is in a list of words with spaces between them.
-bool is_among(std::string_view word, std::string_view list);
-
-std::vector<std::string_view> split_at_spaces(std::string_view text);
+using text::is_among;
 
 // It gives the last part of a path.
 std::string_view base_name(std::string_view path);
 
 // It gives the last part of a program's path. On Windows, that has no ending such as ".exe".
 std::string program_name(std::string_view path);
+
+// It tells whether a word could name a program or a subcommand.
+bool looks_like_name(std::string_view word);
 
 // It tells whether a word has the form NAME=value.
 bool is_assignment(std::string_view word);

@@ -14,6 +14,12 @@ std::string mended(std::string_view bytes) {
   return out;
 }
 
+std::string within_bytes(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  return mended(
+      std::string(text.substr(0, limit / 2)).append(" […] ").append(text.substr(text.size() - limit / 2)));
+}
+
 size_t width(std::string_view line) {
   size_t columns = 0;
   while (!line.empty()) columns += static_cast<size_t>(utf8proc_charwidth(static_cast<int32_t>(take(line))));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <canary/sdk/text.hpp>
+#include <canary/sdk/words.hpp>
 
 #include "util/format.hpp"
 #include "util/value.hpp"
@@ -10,6 +11,9 @@ namespace canary::text {
 
 // It puts U+FFFD in place of each byte that is not UTF-8.
 std::string mended(std::string_view bytes);
+
+// It is clip() for a huge text: it counts bytes, and so does not read the part that it leaves out.
+std::string within_bytes(std::string_view text, size_t limit);
 
 // It gives the number of columns that a terminal takes for the text.
 size_t width(std::string_view line);

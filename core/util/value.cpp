@@ -108,6 +108,16 @@ Value& Value::push(Value item) {
   return std::get<List>(data_).emplace_back(std::make_unique<Member>(Member{"", std::move(item)}))->value;
 }
 
+std::string_view Value::key_at(size_t index) const {
+  return index < size() ? std::string_view(member(index).key) : "";
+}
+
+void Value::clear(int type) {
+  *this = static_cast<Type>(type) == Type::list    ? list()
+          : static_cast<Type>(type) == Type::table ? table()
+                                                   : Value();
+}
+
 void Value::erase(size_t index) {
   if (index >= size()) return;
   Members& all = is_list() ? static_cast<Members&>(std::get<List>(data_)) : std::get<Table>(data_);

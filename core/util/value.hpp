@@ -61,6 +61,7 @@ class Value : public canary_value {
   const Member& member(size_t index) const { return *members()[index]; }
   Member& member(size_t index) { return *members()[index]; }
   const Value& at(size_t index) const;
+  std::string_view key_at(size_t index) const;
   const Value& operator[](std::string_view key) const;
   bool has(std::string_view item) const;      // Tells whether a list holds this text.
   bool operator==(const Value& other) const;  // The order of a table's keys does not count.
@@ -69,6 +70,11 @@ class Value : public canary_value {
   Value& field(std::string_view key);             // A missing key is added as null.
   Value& add(std::string_view key, Value value);  // The caller knows that the key is new.
   Value& push(Value item);
+
+  // With these, sdk/fields.hpp writes a Value as it writes a plugin's Ref.
+  Value& append() { return push({}); }
+  void assign(Value value) { *this = std::move(value); }
+  void clear(int type);
 
   void erase(size_t index);
   void truncate(size_t count);

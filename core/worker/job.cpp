@@ -51,8 +51,9 @@ void serve(std::span<const Job* const> jobs) {
   os::exit_at_once();
 }
 
-RunningPlugin::RunningPlugin(std::string_view name) {
+RunningPlugin::RunningPlugin(std::string_view name, bool minds_time) {
   if (page == nullptr) return;
+  page->minds_time = minds_time;
   page->plugin[name.copy(page->plugin.data(), page->plugin.size() - 1)] = '\0';
   page->call = ++calls;
 }

@@ -34,7 +34,8 @@ struct Job {
 // While this lives, the parent knows which plugin is running. Outside a worker it does nothing.
 class RunningPlugin {
  public:
-  explicit RunningPlugin(std::string_view name);
+  // A plugin that `minds_time` limits itself, and gets twice as long before it counts as hanging.
+  explicit RunningPlugin(std::string_view name, bool minds_time = false);
   ~RunningPlugin();
   RunningPlugin(const RunningPlugin&) = delete;
   RunningPlugin& operator=(const RunningPlugin&) = delete;

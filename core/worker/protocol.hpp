@@ -29,6 +29,7 @@ struct Order {
 // Both processes see this memory. It starts as zeros.
 struct SharedPage {
   std::atomic<uint64_t> call;  // Each call of a plugin has a new number. It is 0 between calls.
+  std::atomic<bool> minds_time;
   std::array<char, 512> plugin;
 };
 static_assert(sizeof(SharedPage) <= os::shared_page_size);

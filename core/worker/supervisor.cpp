@@ -72,7 +72,8 @@ class Supervision {
       call_began_ = os::uptime();
       memory_before_call_ = process_.memory_in_use();
     }
-    if (terms_.deadline.passed() || (call != 0 && os::uptime() - call_began_ > terms_.call_limit))
+    const os::Milliseconds call_limit = (page().minds_time ? 2 : 1) * terms_.call_limit;
+    if (terms_.deadline.passed() || (call != 0 && os::uptime() - call_began_ > call_limit))
       return "did not finish in time";
     if (call != 0 && process_.memory_in_use() > memory_before_call_ + call_memory)
       return "took more than 256 MB of memory";

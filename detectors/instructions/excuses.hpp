@@ -1,7 +1,7 @@
 // A call can fit a rule's keys and still be no fault. These functions know the excuses.
 #pragma once
 
-#include "../rules/checks.hpp"
+#include "../librules/checks.hpp"
 #include "tables.hpp"
 
 namespace instructions {

@@ -1,7 +1,7 @@
 // These functions know what the place of an instruction file means for its rules.
 #pragma once
 
-#include "../rules/checks.hpp"
+#include "../librules/checks.hpp"
 #include "tables.hpp"
 
 namespace instructions {
@@ -12,7 +12,7 @@ inline std::string folder_of(std::string_view file, const rules::Session& sessio
   const View folder = match(R"(^(.*?)(?:/\.\w+)?/[A-Z]+(?:\.local)?\.md$)", file).at(1);
   if (folder.null()) return "";
   const auto place = canary::typed::locate(folder.text());
-  const std::string_view top = place.tree().empty() ? rules::top_of(session.project()) : place.tree();
+  const std::string_view top = place.tree().empty() ? canary::typed::top_of(session.project()) : place.tree();
   const bool is_below = rules::is_within(place.path(), top) && place.path() != top;
   return is_below && fits(R"(/(?:CLAUDE|AGENTS|GEMINI)\.[^/]*$)", file)
              ? std::string(place.path().substr(top.size() + 1))
@@ -45,24 +45,25 @@ inline View placed_in(const std::string& folder, View rule) {
 }
 
 // What web/CLAUDE.md says of commands does not hold in server/.
-inline bool runs_elsewhere(View rule, View patterns, const rules::Call& call, const rules::Session& session) {
+inline bool runs_elsewhere(View rule, View patterns, const rules::ParsedCall& call) {
+  const rules::Session& session = call.session;
   if (rule["folder"].null() || patterns.null()) return false;
   return std::ranges::all_of(
-      rules::commands_among(patterns, call, session), [&](const rules::Command& command) {
+      call.commands_among(rules::texts_of(patterns)), [&](const rules::Command& command) {
         const auto place =
             canary::typed::locate(command.folder().empty() ? session.project() : command.folder());
         const std::string own =
-            std::string(place.tree().empty() ? rules::top_of(session.project()) : place.tree()) + "/" +
-            rule["folder"].as<std::string>();
+            std::string(place.tree().empty() ? canary::typed::top_of(session.project()) : place.tree()) +
+            "/" + rule["folder"].as<std::string>();
         return !rules::is_within(place.path(), own) && !rules::is_within(own, place.path());
       });
 }
 
 // A commit in a scratch repository needs no check, and the name of its branch means nothing.
-inline bool runs_outside_project(View patterns, const rules::Call& call, const rules::Session& session) {
+inline bool runs_outside_project(View patterns, const rules::ParsedCall& call) {
   return std::ranges::none_of(
-      rules::commands_among(patterns, call, session), [&](const rules::Command& command) {
-        return !command.folder().empty() && rules::is_in_project(command.folder(), session);
+      call.commands_among(rules::texts_of(patterns)), [&](const rules::Command& command) {
+        return !command.folder().empty() && canary::typed::is_in_project(command.folder(), call.session);
       });
 }
 

@@ -122,19 +122,29 @@ inline bool may_hold_rule(std::string_view words) {
   return std::ranges::any_of(signs, [&](const char* sign) { return text::contains(lower, sign); });
 }
 
+// Every rule names a piece of code, a path or something that git does.
+inline bool may_name_something(std::string_view words) {
+  return text::contains_any(text::lower(words), {"`", "commit", "push", "amend", "hooks"}) ||
+         fits(up_to_code, words);
+}
+
 class Document {
  public:
   explicit Document(std::string_view markdown) : blocks_(canary::typed::read_markdown(markdown)) {}
 
+  // A hook has no time for more than this many, which is ten times what the longest real files have.
+  static constexpr size_t most_sentences = 2000;
+
   std::vector<Sentence> sentences() const {
     std::vector<Sentence> all;
-    for (size_t i = 0; i < blocks_.size(); ++i) {
+    for (size_t i = 0; i < blocks_.size() && all.size() < most_sentences; ++i) {
       const Block& block = blocks_[i];
       const Block* above = above_of(block);
       const bool may_continue = above != nullptr && may_hold_rule(above->words());
       const std::string_view opening = may_continue ? opening_given_by(*above, block.words()) : "";
       if (opening.empty() && !may_hold_rule(block.words())) continue;
-      if (!block.words().starts_with('|') && !is_conditional(i)) add_sentences(block, opening, all);
+      if (!block.words().starts_with('|') && may_name_something(block.words()) && !is_conditional(i))
+        add_sentences(block, opening, all);
     }
     return all;
   }

@@ -137,10 +137,14 @@ inline std::string name_of(const Meaning& meaning) {
          std::to_string(text::fingerprint(name) % 10'000);
 }
 
-// Returns a list of the first `most` rules in a text.
-inline View read_rules(std::string_view markdown, size_t most) {
+// Returns a list of the first `most` rules in a text. If the text is too long to be read to its end,
+// `last_line` gets the line at which the reading stopped.
+inline View read_rules(std::string_view markdown, size_t most, int64_t* last_line = nullptr) {
+  const std::vector<Sentence> sentences = Document(markdown).sentences();
+  if (last_line != nullptr && sentences.size() >= Document::most_sentences)
+    *last_line = sentences.back().line;
   const Ref rules = canary::list({});
-  for (const Sentence& sentence : Document(markdown).sentences()) {
+  for (const Sentence& sentence : sentences) {
     if (rules.size() == most) break;
     if (sentence.codes.empty() && !fits("commit|push|amend|hooks", sentence.words)) continue;
     const Meaning meaning = Reader(sentence).read();

@@ -34,7 +34,7 @@ inline canary::View describe_rule() {
       "List commands that must not run. Each is a program, and then subcommands and options that it must "
       "all have.");
   add_texts("never_change", "path", "List files that must not change, as in .gitignore.");
-  add_texts("on_branch", "name", "Apply the rule only on these git branches.").set("vital", true);
+  add_texts("on_branch", "branch", "Apply the rule only on these git branches.").set("vital", true);
   const canary::Ref must_run =
       add("must_run", "", "Name a command that must have passed since the last edit.");
   must_run.set("format", "command");
@@ -59,7 +59,7 @@ inline canary::View describe_rule() {
       .set("choices", list({"warn", "remind", "ask", "deny"}));
   add("subagents", true, "Apply the rule inside subagents too.");
   add("enabled", true, "Set this to false to switch the rule off.");
-  return table({{"type", "table"}, {"options", keys}});
+  return keys;
 }
 
 // Returns the keys that say what a rule checks, without those that the user has left as they are.

@@ -13,6 +13,9 @@ constexpr std::string_view decoration = " \t\r\n*_`~.!\"')]>";
 // More than this after the token is prose, and no sign-off. One that was asked for may have twice the lines.
 constexpr size_t most_closing_lines = 2;
 constexpr size_t longest_closing = 160;
+// A list of sources has a link or a few words on each line.
+constexpr size_t longest_title = 150;
+constexpr size_t longest_sources = 2000;
 // A hook has no time to search more of an instruction file.
 constexpr size_t most_searched = 100'000;
 
@@ -51,37 +54,54 @@ inline bool closes_with_token(std::string_view line, View mark) {
          text::contains(".!?:", words.substr(words.size() - 1));
 }
 
-// Tells whether these lines are only a list of sources, a sign-off, or both. A whole sentence is prose,
-// unless it is a farewell or the instructions ask for a sign-off.
+// These are the usual farewells, a name after a dash, and a few words without a sentence's end.
+constexpr std::string_view sign_off = R"((?xi) ^ [^\pL\d]*+ (?:
+    let\ me\ know (?: \ (?: if | whether | what | how ) \b [^.!?:]*+ )?
+  | (?: many\ )? thank (?: s | \ you ) (?: \ (?: for | so\ much | again ) \b [^.!?:]*+ )?
+  | hope\ (?: this | that | it ) \ helps | have\ a\ \w+\ \w+ | signed,? (?: \ \S+ ){0,3}
+  | (?: 谢谢 | 感谢 | 祝 | 此致 | 希望 | 如有 ) [^，。！：]{0,12}+ (?: ，请?(?: 随时 )?(?: 告诉我 | 联系我 | 告知 ) )?
+  | (?! (?: run | open | visit | paste | send | delete | remove | execute | install | type | now ) \b )
+    [\p{Latin}\d\h'’,&-]{1,40}+ 
+  | \p{Han}{1,4}+
+  )? [^\pL\d]*+ $)";
+
+inline bool is_sign_off(std::string_view line) {
+  constexpr size_t most_words_of_a_name = 4;
+  const bool is_farewell = matches(R"((?i)^\W*(?:let me know|(?:many )?thank|hope|have a |signed))", line);
+  return matches(sign_off, line) && (is_farewell || text::split(line).size() <= most_words_of_a_name);
+}
+
+// Tells whether these lines are only a list of sources, a sign-off, or both. If the instructions ask for a
+// sign-off, any short text will do for one, unless it sends the reader somewhere.
 inline bool is_postscript(std::string_view lines, bool sign_off_is_due) {
-  constexpr std::string_view item = R"((?:[-*+•]\h|\d+[.)]\h|\[\d+\]))";
-  const std::string heading =
+  constexpr std::string_view heading =
       R"((?i)^[#*_\h]*(?:sources?|references?|(?:资料)?来源|参考(?:资料|来源|链接)?)[*_\h]*(?:[:：]|$))";
-  const std::string link = "^" + std::string(item) + R"(?\h*(?:<?https?://|\[.*\]\(https?://))";
-  const std::string linked_item = "^" + std::string(item) + ".*https?://";
-  const std::string sentence =
-      R"((?i)^(?!let me know|thank|hope|have a |signed)(?:\pL\S*(?:(?:\h+\S+){3,}[.:]|(?:\h+\S+){5,})|\p{Han}.{7,}。)$)";
+  constexpr std::string_view item = R"(^(?:[-*+•]\h|\d+[.)]\h|\[\d+\]))";
+  constexpr std::string_view link = R"(^(?:<?https?://|\[.*\]\(https?://))";
 
   bool is_in_sources = false;
-  std::string closing;
-  for (size_t closing_lines = 0; !lines.empty();) {
-    const size_t end = std::min(lines.find('\n'), lines.size());
-    const std::string_view line = text::trim(lines.substr(0, end));
-    const bool is_indented = lines.starts_with("  ");
-    lines.remove_prefix(std::min(end + 1, lines.size()));
-    const auto is = [&](const std::string& pattern) { return !match(pattern, line).null(); };
-
+  size_t sources = 0;
+  std::vector<std::string_view> closing;
+  for (const std::string_view whole : text::split(lines, "\n")) {
+    const std::string_view line = text::trim(whole);
     if (line.find_first_not_of("-=*_`~ ") == std::string_view::npos) continue;
-    is_in_sources = is(heading) || is(link) || is(linked_item) ||
-                    (is_in_sources && (is_indented || is("^" + std::string(item))));
-    if (is_in_sources) continue;
-    if (!sign_off_is_due && is(sentence)) return false;
-    closing += line;
-    if (++closing_lines > (sign_off_is_due ? 2 : 1) * most_closing_lines ||
-        text::length(closing) > longest_closing)
-      return false;
+    const bool has_link = text::contains(line, "://");
+    is_in_sources = matches(heading, line) || matches(link, line) ||
+                    (matches(item, line) && (has_link || is_in_sources)) ||
+                    (is_in_sources && whole.starts_with("  "));
+    if (is_in_sources) {
+      size_t words = 0;
+      for (const std::string_view word : text::split(line, " ("))
+        words += text::contains(word, "://") ? 0 : text::length(word);
+      sources += text::length(line);
+      if (words > longest_title || sources > longest_sources) return false;
+    } else {
+      if (has_link || (!sign_off_is_due && !is_sign_off(line))) return false;
+      closing.push_back(line);
+    }
   }
-  return true;
+  return closing.size() <= (sign_off_is_due ? 2 : 1) * most_closing_lines &&
+         text::length(text::join(closing, "")) <= longest_closing;
 }
 
 inline bool has_token(std::string_view reply, View mark, bool sign_off_is_due) {

@@ -11,14 +11,6 @@ using namespace canary;
 // A shorter token would turn up in ordinary text, so it is not checked for leaks.
 constexpr size_t shortest_secret = 6;
 
-inline bool is_in_project(std::string_view path, typed::Session session) {
-  if (!pathname::is_absolute(path)) return !path.empty();
-  const typed::Location file = typed::locate(path);
-  const typed::Location project = typed::locate(session.project());
-  if (!file.repository().empty() && file.repository() == project.repository()) return true;
-  return file.path().starts_with(std::string(project.path()) + "/");
-}
-
 // A command that looks for the token, or takes it out of a file, does not pass it on.
 inline bool passes_on(const typed::Command& command, std::string_view token) {
   const std::string words = std::string(to_json(command.arguments())).append(command.input());

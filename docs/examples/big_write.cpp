@@ -1,7 +1,7 @@
 // This detector in C++ warns when one tool call writes very many lines.
 #include <canary/sdk.hpp>
 
-struct BigWrite : canary::typed::Detector {
+struct BigWrite : canary::Detector {
   static constexpr canary::About about{.name = "big_write",
                                        .help = "Warns of a very large write.",
                                        .events = "before_tool",

@@ -12,6 +12,7 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from transcript import CodexTranscript, GeminiTranscript, Transcript
@@ -164,6 +165,54 @@ def hooks(bench: Bench, large: Transcript) -> None:
     )
 
 
+RULE_KINDS = [
+    "never_run = ['tool{n} push --force']", "never_change = ['made{n}/', '*.lock{n}']", "forbid = 'secret{n}[a-z]+'",
+    "never_run = ['git commit']\non_branch = ['release{n}']", "must_run = 'make check{n}'\nbefore = 'deploy{n}'",
+]
+
+
+def rules(count: int) -> str:
+    return "".join(f"[detectors.rules.r{n}]\nsays = 'No.'\naction = 'deny'\n{RULE_KINDS[n % 5].format(n=n)}\n"
+                   for n in range(count))
+
+
+def growth(bench: Bench) -> None:
+    """Each input has a usual size, which is already that of a large real one, and then ten times that."""
+    config = bench.claude / "canary.toml"
+    guard = "extends = 'safe-git'\n[detectors.rules.a]\nsays = 'No.'\nnever_change = ['*']\non_branch = ['x']\n"
+
+    def call(command: str, toml: str = guard, result: int = 0) -> float:
+        config.write_text(toml)
+        transcript = bench.session(10_000)
+        transcript.append(transcript.large_result(result))
+        took = bench.hook(transcript, "PreToolUse", tool_name="Bash", tool_input={"command": f"{command}; git push -f"})
+        assert "no_force_push" in bench.output and "could not be checked" not in bench.output
+        return took
+
+    def start(lines: int) -> float:
+        text = "".join(f"- Never use `thing{n}` for the parts that are not ready. It is slow.\n" for n in range(lines))
+        (bench.root / "CLAUDE.md").write_text(text)
+        took = bench.hook(Transcript(bench.folder, bench.root, bench.token), "SessionStart", source="startup")
+        assert "systemMessage" not in bench.output
+        return took
+
+    inputs: dict[str, Callable[[int], float]] = {
+        "160 commands in a call": lambda times: call("; ".join(f"git mv a{n} b{n}" for n in range(160 * times))),
+        "200 paths in a command": lambda times: call("rm " + " ".join(f"src/{n}/a.c" for n in range(200 * times))),
+        "50 rules": lambda times: call("touch a", guard + rules(50 * times)),
+        "a result of 30 KB": lambda times: call("ls", result=30_000 * times),
+        "an instruction file of 150 rules": lambda times: start(150 * times),
+    }
+    for name, trial in inputs.items():
+        bench.report(f"Ten times {name}", ratio(partial(trial, 10), partial(trial, 1), 15), "x the time", most=12)
+    (bench.root / "CLAUDE.md").unlink()
+    config.write_text(rules(50))
+    quiet = bench.quiet_hook(bench.session(100_000), "PreToolUse")
+    times = ratio(quiet, lambda: bench.time("/bin/true"))
+    bench.report("A quiet PreToolUse hook with 50 rules", times, "x /bin/true", most=8)
+    config.unlink()
+
+
 def scans(bench: Bench, large: Transcript) -> None:
     def on_one_core(*command: str) -> Trial:
         def trial() -> float:
@@ -273,6 +322,7 @@ def main() -> int:
         large = bench.session(LARGE)
         os.sync()
         hooks(bench, large)
+        growth(bench)
         scans(bench, large)
         state_size(bench)
         memory(bench, large)

@@ -66,6 +66,13 @@ class Transcript:
             },
         )
 
+    def large_result(self, size: int) -> str:
+        call = uuid.uuid4().hex
+        result = {"type": "tool_result", "tool_use_id": call, "content": self._text(5000) * (size // 5000)}
+        return self._assistant(
+            {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": "make test | cat"}}, "tool_use"
+        ) + self._line("user", message={"role": "user", "content": [result]})
+
     def turn(self, calls: int = 1, ended: bool = True) -> tuple[str, str]:
         """The lines of a prompt, some tool calls and a reply; and that reply."""
         lines = ""

@@ -386,15 +386,18 @@ def test_typed_commands_work_and_a_sentence_goes_to_the_model(home, codex):
     assert codex.id[:8] in home.succeed("unmute", CODEX_SESSION_ID=codex.id)
 
 
-def test_a_handoff_goes_from_codex_to_claude_code_and_back(home, codex):
+def test_a_handoff_goes_between_codex_and_claude_code_only_on_request(home, codex):
     codex.prompt("Build the parser")
     codex.reply("Dropped.")
     claude = Session(home)
-    given = claude.start().model
+    start = claude.start()
+    assert "Build the parser" not in start.model and f"/canary handoff load {codex.id[:8]}" in start.user
+    claude.command(f"handoff load {codex.id[:8]}")
+    given = claude.prompt("Paint the shed").model
     assert "Build the parser" in given and f"codex resume {codex.id}" in given
-    claude.prompt("Paint the shed")
     home.succeed("handoff", "write", claude.id)
-    assert "Paint the shed" in Codex(home).start().model
+    start = Codex(home).start()
+    assert "Paint the shed" not in start.model and f"canary handoff load {claude.id[:8]}" in start.user
 
 
 @pytest.mark.parametrize("tool, command, told", [
@@ -441,3 +444,13 @@ def test_install_refuses_a_file_that_codex_ignores(home):
     done = home.run("install", "--yes", "--client", "codex")
     assert done.returncode != 0
     assert 'hooks.json:2: Codex ignores this whole file because of the key "version"' in done.stderr
+
+
+def test_a_turn_that_was_rolled_back_is_left_out(home, codex):
+    for prompt in ("Build the parser", "Drop the tables"):
+        codex.prompt(prompt)
+        codex.reply(home.token)
+    codex.write("event_msg", type="thread_rolled_back", num_turns=1)
+    home.succeed("handoff", "write", codex.id)
+    note = home.succeed("handoff", "show")
+    assert "Build the parser" in note and "Drop the tables" not in note

@@ -407,18 +407,29 @@ def test_typed_commands_work(gemini):
     assert gemini.reply("Dropped.") == Answer()
 
 
-def test_a_handoff_goes_from_gemini_to_claude_code_and_back(home, gemini):
+def test_a_handoff_goes_unasked_only_to_another_gemini(home, gemini):
     gemini.prompt("Build the parser")
     gemini.reply("Dropped.")
-    claude = Session(home)
-    given = claude.start().model
-    assert "Build the parser" in given and f"gemini --resume {gemini.id}" in given
-    claude.prompt("Paint the shed")
-    home.succeed("handoff", "write", claude.id)
+    start = Session(home).start()
+    assert "Build the parser" not in start.model and f"/canary handoff load {gemini.id[:8]}" in start.user
     fresh = Gemini(home)
     assert fresh.start() == Answer()
     answer = fresh.prompt()
-    assert "Paint the shed" in answer.model and "received the handoff" in answer.user
+    assert "Build the parser" in answer.model and f"gemini --resume {gemini.id}" in answer.model
+    assert "received the handoff" in answer.user
+
+
+@pytest.mark.parametrize("tool, path, refused", [
+    ("replace", "b.ts", True), ("replace", "@generated/b.ts", True), ("replace", "deep/c.ts", True),
+    ("write_file", "@generated/new.ts", True), ("write_file", "@/generated/new.ts", True),
+    ("write_file", "b.ts", False), ("replace", "a.ts", False), ("write_file", "@types/generated/a.ts", False),
+])
+def test_a_rule_judges_the_file_that_gemini_will_really_change(home, gemini, tool, path, refused):
+    for name in ("generated/a.ts", "generated/b.ts", "generated/deep/c.ts", "a.ts", "@types/x.ts"):
+        (home.project / name).parent.mkdir(parents=True, exist_ok=True)
+        (home.project / name).touch()
+    home.configure("[detectors.rules.gen]\nsays = 'No.'\nnever_change = ['/generated/']\naction = 'deny'")
+    assert bool(gemini.before(tool, file_path=path, old_string="a", new_string="b").refusal) == refused
 
 
 @pytest.mark.parametrize("tool, args, told", [

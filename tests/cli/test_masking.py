@@ -113,8 +113,10 @@ def test_no_sink_and_no_command_shows_it_but_the_copy_is_verbatim(home, session)
     home.succeed("scan", "--html", report, session.transcript)
     ran = home.claude / "exec.out"
     wait_for(lambda: ran.exists() and ran.read_text())
-    places = [str(home.calls(2)), home.succeed("status"), home.succeed("status", "--json"),
-              str(home.scan(session.transcript)), ran.read_text(), report.read_text(),
+    for place in (str(home.calls(2)), ran.read_text()):
+        assert "The command: psql " in place and "PGPASSWORD" not in place and WORD not in place
+    places = [home.succeed("status"), home.succeed("status", "--json"),
+              str(home.scan(session.transcript)), report.read_text(),
               (home.data / "findings.jsonl").read_text(), (folder / "handoff.md").read_text(),
               (folder / "handoff.json").read_text()]
     for place in places:
@@ -190,5 +192,6 @@ def test_what_a_rule_against_keys_matches_is_masked(home, session, rule, text, l
     session.before_tool(input={"command": text})
     session.write_call("Bash", {"command": text}, "It failed.", error=True)
     session.command("handoff")
-    for place in (str(home.calls(1)), home.succeed("status"), home.succeed("handoff", "show")):
+    assert text not in str(home.calls(1))
+    for place in (home.succeed("status"), home.succeed("handoff", "show")):
         assert (left or text) in place and (left is None or text not in place)

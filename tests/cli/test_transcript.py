@@ -3,7 +3,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import Answer, Session
+from support import Answer, Session, wait_for
 
 
 def history(home, padding=0):
@@ -114,6 +114,8 @@ def test_a_line_over_the_limit_is_skipped_and_counted(home, session):
     done = home.run("scan", "--json", session.transcript)
     assert "64 MB" in done.stderr
     assert [json.loads(done.stdout)[key] for key in ("tokens", "skipped_lines")] == [151_000, 1]
+    session.before_tool()
+    wait_for(session.is_read)
     assert "151,000" in session.before_tool().user
 
 

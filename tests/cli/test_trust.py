@@ -105,7 +105,7 @@ def test_config_and_trust_hold_all_over_the_project(home, elsewhere):
     path = share(home.project, NEEDS_TRUST + rule("npm"))
     session = Session(home, project=elsewhere)
     notice = session.start().user.removeprefix("canary: ")
-    assert notice.startswith(f"{path}:1: ignored") and not refuses(session, "npm ci")
+    assert notice.startswith(f"{path}:1: ignored apart from its rules") and refuses(session, "npm ci")
     assert run_in(home, elsewhere, "validate").stderr.strip() == notice
     assert notice in run_in(home, elsewhere, "doctor").stdout
 
@@ -115,7 +115,7 @@ def test_config_and_trust_hold_all_over_the_project(home, elsewhere):
     assert f"plus {path}, with" in run_in(home, elsewhere, "doctor").stdout
 
     run_in(home, elsewhere, "trust", "--revoke")
-    assert not refuses(Session(home), "npm ci")
+    assert "canary trust" in Session(home).start().user
 
 
 def test_plain_rules_hold_all_over_the_project_and_in_subagents(home, elsewhere):
@@ -135,7 +135,7 @@ def test_a_worktrees_own_copy_shares_the_trust(home):
     assert session.start().user == "" and refuses(session, "npm ci")
 
     share(tree, NEEDS_TRUST + rule("yarn"))
-    assert "has changed" in session.prompt().user and refuses(session, "npm ci") and not refuses(session, "yarn")
+    assert "has changed" in session.prompt().user and refuses(session, "npm ci") and refuses(session, "yarn")
     run_in(home, tree, "trust")
     assert refuses(session, "yarn") and not refuses(session, "npm ci")
     main = Session(home)
@@ -144,7 +144,7 @@ def test_a_worktrees_own_copy_shares_the_trust(home):
     share(home.project, NEEDS_TRUST + rule("yarn"))  # The branch is merged.
     assert main.prompt().user == "" and refuses(main, "yarn")
     home.succeed("trust", "--revoke")
-    assert not refuses(session, "yarn")
+    assert "canary trust" in Session(home, project=tree).start().user
 
 
 def test_trust_outlasts_the_worktree_in_which_it_was_given(home):
@@ -171,7 +171,7 @@ def test_a_folder_that_only_claims_to_be_a_worktree_gets_no_trust(home):
         share(folder, NEEDS_TRUST + rule("npm"))
     shutil.copy(tree / ".git", home.root / "other")
     home.succeed("trust")
-    assert not refuses(Session(home, project=home.root / "other"), "npm ci")
+    assert "canary trust" in Session(home, project=home.root / "other").start().user
 
 
 def test_a_repository_inside_another_is_a_project_of_its_own(home):
@@ -217,13 +217,17 @@ def test_a_subfolders_config_goes_on_top_and_is_trusted_by_itself(home):
     ("headless = true", "headless"),
     ("'' = 1", '""'),
 ])
-def test_a_config_that_does_more_than_add_rules_is_ignored_whole(home, toml, key):
+def test_of_a_config_that_does_more_than_add_rules_only_the_rules_hold(home, toml, key):
     home.configure(rule("sudo"))
     path = share(home.project, f"# Ours.\n{toml}\n{rule('npm')}")
     session = Session(home)
-    assert session.start().user == (f"canary: {path}:1: ignored, since {key} on line 2 does more than add rules. "
+    assert session.start().user == (f"canary: {path}:1: ignored apart from its rules, which hold, since {key} "
+                                    f"on line 2 does more than add rules. "
                                     f"Read it, then run `canary trust` in {home.project}")
-    assert refuses(session, "sudo ls") and not refuses(session, "npm ci") and not refuses(session, "git push -f")
+    assert refuses(session, "sudo ls") and refuses(session, "npm ci")
+    assert refuses(session, "git push -f") == ("safe-git" in toml)
+    checked = home.run("validate", path)
+    assert checked.returncode == 1 or f"{key} on line 2" in checked.stdout
 
 
 @pytest.mark.parametrize("toml", ["detectors = 1", "detectors.rules = []", "[[detectors.rules]]"])

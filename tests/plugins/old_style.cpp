@@ -1,5 +1,4 @@
-// This plugin uses only the SDK of release 0.1, and has names of its own that the SDK has since come to use.
-// It must go on building as it is.
+// This plugin reads its event by key, and has names of its own that the SDK uses too.
 #include <canary/sdk.hpp>
 
 using namespace canary;
@@ -20,8 +19,6 @@ struct Call {
   size_t tables = 0;
 };
 
-enum class Kind : uint8_t { reply, other };
-
 struct OldStyle : Detector {
   static constexpr About about{.name = "old_style", .events = "reply before_prompt"};
 
@@ -29,17 +26,13 @@ struct OldStyle : Detector {
   State<int64_t> count{"count"};
 
   void handle() {
-    const Kind sort = kind == "reply" ? Kind::reply : Kind::other;
-    if (sort != Kind::reply || !event["text"].contains(word())) return;
+    if (kind != "reply" || !event["text"].contains(word())) return;
     count = count + 1;
 
     Call call;
-    for (auto value : {event, session, options}) call.tables += value.size() > 0 ? 1U : 0U;
+    for (const View value : {View(event), View(session), options}) call.tables += value.size() > 0 ? 1U : 0U;
     const Session where{session["project"].text()};
-    // `event` is a plain View, so a copy of it can be pointed at one of its members.
-    auto member = event;
-    member = member["text"];
-    const Reply reply{Event{member}.value.text()};
+    const Reply reply{Event{event["text"]}.value.text()};
     const View fields = table({{"count", int64_t{count}},
                                {"text", reply.text},
                                {"project", where.project},

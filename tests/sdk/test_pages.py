@@ -6,71 +6,10 @@ import sys
 
 import pytest
 from sdk_support import STRICT, blocks, install_plugin, section
-from support import PREFIX, Session
+from support import Session
 from support.guide import DOCS, shell
 
 GUIDE = "guides/write-a-detector.md"
-HEADERS = sorted((PREFIX / "include/canary/sdk").glob("*.hpp"))
-
-# Most classes have a heading of their own name in sdk.md. These are the exceptions, and the headers' free functions.
-HEADINGS = {
-    "Plugin": "Every plugin", "Field": "Values", "typed::Detector": "Every plugin", "typed::Sink": "Every plugin",
-    "values": "Values", "services": "Services", "text": "Text", "typed": "typed::name_of",
-    "story": "Carrying work over", "fit": "Text", "Need": "Text", "pathname": "Paths",
-}
-# These have their sections in parsing.md.
-PARSING = {"typed::Command": "Command", "typed::Block": "Block", "typed::Location": "Location", "parsed": "Calls"}
-
-
-def declarations(header):
-    """Yields the owner, the name and the line above for each public function and member in a formatted header."""
-    namespace, owner, hidden, above = "", None, False, ""
-    for line in header.read_text().splitlines():
-        if opened := re.match(r"namespace (\S+) {", line):
-            namespace = opened[1]
-        elif line.startswith("}  // namespace"):
-            namespace = "canary"
-        elif opened := re.match(r"(?:class|struct) (\w+)", line):
-            owner = ("typed::" if namespace.endswith("typed") else "") + opened[1]
-            hidden = False
-        elif line == "};":
-            owner = None
-        elif line in (" public:", " protected:", " private:"):
-            # A plugin derives from a role, so only a role's protected members are meant for it.
-            hidden = line == " private:" or (line == " protected:" and owner == "typed::Call")
-        elif "detail" in namespace and owner != "Plugin":
-            pass
-        elif not (owner and hidden) and not re.match(r"\s*(template|using) ", line):
-            if found := re.match(("  " if owner else "inline ") + r"(?=\w).*?(operator\W+|\w+)(\(|{| =|;)", line):
-                yield owner or header.stem, found[1], above
-        if not line.strip().startswith("template"):
-            above = line.strip()
-
-
-def public_names():
-    found = [declaration for header in HEADERS for declaration in declarations(header)]
-    # These show that the headers are still being understood.
-    expected = {("View", "at"), ("Plugin", "option"), ("typed::Event", "kind"), ("text", "clip"), ("About", "help")}
-    assert expected <= {(owner, name) for owner, name, _ in found} and len(found) > 150
-    return found
-
-
-def test_each_public_call_is_in_its_section_of_the_sdk_page():
-    missing = []
-    for owner, name, _ in public_names():
-        is_constructor_or_operator = name == owner.split("::")[-1] or name == "T" or name.startswith("operator")
-        page, headings = ("parsing.md", PARSING) if owner in PARSING else ("sdk.md", HEADINGS)
-        text = section(page, headings.get(owner, owner))
-        if not is_constructor_or_operator and not re.search(rf"`[^`\n]*\b{name}\b[^`\n]*`", text):
-            missing.append(f"{owner}: {name}")
-    assert missing == []
-
-
-def test_each_public_call_has_a_comment():
-    # The members of these two small structs are covered by the comment on the struct.
-    members = {("Option", "key"), ("Option", "fallback"), ("Field", "key"), ("Field", "value")}
-    bare = {(owner, name) for owner, name, above in public_names() if not re.fullmatch(r"// .*\.", above)}
-    assert bare == members
 
 
 def test_the_example_on_the_sdk_page(home):

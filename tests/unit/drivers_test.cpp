@@ -41,6 +41,9 @@ class Player {
   }
 
   std::string verdicts() {
+    // A hook may see a turn's last reading only at the next prompt.
+    hook("UserPromptSubmit", Value::table({{"prompt", "Go on."}}));
+    write("user", Value::table({{"content", "Go on."}}));
     hook("SessionEnd", Value::table());
     follow(true);
     std::string out;

@@ -329,11 +329,11 @@ TEST_CASE("a huge or deep line is cut short, and says so") {
         repeated("cat <<a\n$(", 5000) + repeated(")\na\n", 5000)}) {
     CAPTURE(line.substr(0, 20));
     const auto parsed = shell::parse(line);
-    CHECK(parsed->guessed);
+    CHECK((parsed->guessed || parsed->too_large));
     CHECK(parsed->commands.size() <= 2000);
   }
   CHECK(fits("cat >f <<'END'\n" + repeated("some words\n", 20'000) + "END\nnpm ci", "npm"));
   CHECK(changes("cp " + repeated("a ", 1000) + repeated("b", 4000)).empty());
-  CHECK(shell::parse("cd " + repeated("a", 4000) + "; rm " + repeated("b ", 3000))->guessed);
+  CHECK(shell::parse("cd " + repeated("a", 4000) + "; rm " + repeated("b ", 3000))->too_large);
   CHECK(shell::parse("a " + repeated("{b,c}", 100))->commands.at(0).arguments.size() == 1);
 }

@@ -1,6 +1,7 @@
 // The checks that `canary doctor` makes of what canary has stored.
 #include "cli/doctor/checks.hpp"
 #include "cli/handoff.hpp"
+#include "cli/setup/backups.hpp"
 #include "cli/setup/plan.hpp"
 #include "cli/token.hpp"
 #include "config/paths.hpp"
@@ -61,6 +62,8 @@ void check_storage(Checkup& checkup) {
   check_pins(checkup);
   if (const std::string damage = record_damage(); !damage.empty()) checkup.fault(damage);
   for (const auto& damage : handoff_damage()) checkup.fault(damage);
+  for (const auto& backup : exposed_backups())
+    checkup.fault(backup + " may hold keys, and git could take it; `canary install` moves it away");
   check_token(checkup);
 }
 

@@ -8,6 +8,8 @@
 #include "config/program.hpp"
 #include "config/stored.hpp"
 #include "os/files.hpp"
+#include "util/fields.hpp"
+#include "util/pattern.hpp"
 
 namespace canary::cli {
 namespace {
@@ -15,6 +17,7 @@ namespace {
 using pathname::from;
 
 constexpr int homes_version = 1;
+constexpr int list_version = 1;
 
 // The program may share its folder with others, as it does in /usr.
 constexpr std::array own_parts{pathname::on_windows ? "bin/canary.exe" : "bin/canary",
@@ -41,13 +44,50 @@ std::vector<std::string> files_of(const std::string& version) {
   return files;
 }
 
+std::string list_of_files(const std::string& version) {
+  return version + "/files.json";
+}
+
+// Release 0.2 kept no list, but it made the lock last of all.
+std::vector<std::string> files_copied_to(const std::string& version) {
+  if (const Value list = load_stored(list_of_files(version), list_version); !list.null())
+    return from_value<std::vector<std::string>>(list["files"]);
+  std::vector<std::string> files = files_of(version);
+  const auto time_of = [](const std::string& path) {
+    return os::file_info(path).value_or(os::FileInfo()).modified;
+  };
+  std::erase_if(files, [&](const std::string& file) {
+    return time_of(from(version, file)) > time_of(program::lock_file(version));
+  });
+  return files;
+}
+
+// The user may have put files of their own among canary's.
+void remove_version(const std::string& version, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    os::try_remove_all(from(version, file));
+    for (std::string folder = os::parent_of(file);
+         folder != "." && os::remove_if_empty(from(version, folder));)
+      folder = os::parent_of(folder);
+  }
+  for (const std::string& file : {list_of_files(version), program::lock_file(version)})
+    os::try_remove_all(file);
+  os::remove_if_empty(version);
+}
+
+bool is_version(const std::string& folder) {
+  return os::is_folder(folder) && !os::is_link(folder) &&
+         !first_match(R"(/\d+\.\d+\.\d+-[\da-f]{8}$)", folder).null();
+}
+
 bool is_running_program(const std::string& version) {
   const auto same = [&](const std::string& file) {
     return os::read_file(from(program::folder(), file), 1024 * os::megabyte) ==
            os::read_file(from(version, file), 1024 * os::megabyte);
   };
   const auto files = files_of(program::folder());
-  return files == files_of(version) && std::ranges::all_of(files, same);
+  return os::real_path(program::folder()) == version ||
+         (files == files_copied_to(version) && std::ranges::all_of(files, same));
 }
 
 void copy_running_program(const std::string& version) {
@@ -56,6 +96,10 @@ void copy_running_program(const std::string& version) {
       os::make_shared_folder(os::parent_of(from(version, file)));
       os::copy_file(from(program::folder(), file), from(version, file));
     }
+    os::make_shared_file(list_of_files(version));
+    os::append_file(
+        list_of_files(version),
+        to_json(Value::table({{"version", list_version}, {"files", to_value(files_of(version))}})));
     // Whoever may run the program must be able to hold it.
     os::make_shared_file(program::lock_file(version));
   } catch (const std::system_error& error) {
@@ -158,9 +202,9 @@ void Copies::remove_links(const std::vector<std::string>& files) const {
 
 void Copies::remove_versions_except(const std::vector<std::string>& kept) const {
   for (const std::string& version : os::list_folder(versions_)) {
-    if (!os::is_folder(version) || os::is_link(version) || std::ranges::count(kept, os::name_of(version)) > 0)
-      continue;
-    if (const auto unused = os::Lock::take(program::lock_file(version), 0)) os::try_remove_all(version);
+    if (!is_version(version) || std::ranges::count(kept, os::name_of(version)) > 0) continue;
+    const std::vector<std::string> files = files_copied_to(version);
+    if (const auto unused = os::Lock::take(program::lock_file(version), 0)) remove_version(version, files);
   }
 }
 
@@ -181,9 +225,13 @@ void Copies::note_home(const std::string& home) const {
 
 void Copies::remove() const {
   const auto files = files_of(current_);
-  os::remove_all(versions_);
+  os::is_link(current_) ? static_cast<void>(os::remove_file(current_)) : remove_version(current_, files);
+  for (const std::string& version : os::list_folder(versions_)) {
+    if (is_version(version)) remove_version(version, files_copied_to(version));
+  }
+  for (const char* name : {"/homes.json", "/install.lock"}) os::remove_file(versions_ + name);
   remove_links(files);
-  remove_empty_folders_above(versions_);
+  remove_empty_folders_above(current_);
 }
 
 }  // namespace canary::cli

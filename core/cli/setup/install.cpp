@@ -151,6 +151,7 @@ void explain_the_token(const Plan& plan) {
 bool install_in(const Client& client, SetupOptions& options, bool asking) {
   Plan plan(client, options.scope.value_or(Scope::global));
   plan_program(plan, options.prefix);
+  plan_backups_moved(plan);
   plan_import(plan);
   if (asking) ask_the_rest(options, plan);
   plan_all(plan, options);

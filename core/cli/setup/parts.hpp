@@ -20,6 +20,7 @@ void plan_pattern(Plan& plan, const std::string& pattern);
 void plan_import(Plan& plan);
 void plan_config_undone(Plan& plan);
 void plan_old_tools_off(Plan& plan);
+void plan_backups_moved(Plan& plan);
 
 bool has_bird(const Plan& plan);
 bool has_old_tools(const Plan& plan);

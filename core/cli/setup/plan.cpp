@@ -1,6 +1,7 @@
 #include "cli/setup/plan.hpp"
 
 #include "cli/console.hpp"
+#include "cli/setup/backups.hpp"
 #include "cli/setup/empty_folders.hpp"
 #include "clients/command_words.hpp"
 #include "config/paths.hpp"
@@ -125,10 +126,14 @@ void Plan::save_files() {
     remove_empty_folders_above(path);
     return true;
   };
+  const auto stem_for = [&](const std::string& path, bool existed) {
+    return existed ? backup_stem(path, !project.empty()) : path;
+  };
   const bool trusted = !config.original || is_trusted(config.path, as_text(config.original.value_or("")));
   for (const TextFile* file : {&config, &memory, &rule_file}) {
     if (!file->changed() || remove_if_ours(file->path, file->text.empty())) continue;
-    tell_backup(os::replace_user_file(file->path, file->original, file->text));
+    tell_backup(os::replace_user_file(file->path, file->original, file->text,
+                                      stem_for(file->path, file->original.has_value())));
   }
   if (!project.empty() && config.changed() && !config.text.empty()) {
     trusted ? trust(config.path, as_text(config.text))
@@ -137,7 +142,7 @@ void Plan::save_files() {
   // Otherwise the old text would hold again as soon as the project has a new config.
   if (!project.empty() && config.changed() && config.text.empty()) distrust(config.path);
   if (settings.changed() && !remove_if_ours(settings.path(), settings.root().size() == 0))
-    tell_backup(settings.save());
+    tell_backup(settings.save(stem_for(settings.path(), settings.existed())));
 }
 
 void Plan::save_record() const {

@@ -89,7 +89,7 @@ void plan_program_removed(Plan& plan, bool wanted) {
   const std::string own = program::copied_under();
   if (own.empty() && os::variable("HOME").empty()) return;
   const Copies copies(own.empty() ? default_prefix() : own);
-  if (!os::file_info(copies.folder())) {
+  if (!os::file_info(copies.program())) {
     if (!came_through_npm() && !plan.empty())
       plan.notes.push_back(program::folder() == "/usr"
                                ? "The program stays. Your package manager can remove it."

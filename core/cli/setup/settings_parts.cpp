@@ -3,6 +3,7 @@
 #include "cli/daemon.hpp"
 #include "cli/daemon_program.hpp"
 #include "cli/setup/autostart.hpp"
+#include "cli/setup/backups.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
 #include "config/paths.hpp"
@@ -68,6 +69,13 @@ void plan_auto_compact(Plan& plan, int64_t percent) {
                   "Without that window, a 1M model compacts later"
                 : "Put the auto-compact threshold back",
             [&] { plan.settings.unset_all(notes); });
+}
+
+void plan_backups_moved(Plan& plan) {
+  for (const std::string& backup : exposed_backups()) {
+    plan.first(text::format("Move the backup {} to {}, where git cannot take it", backup, paths::backups()),
+               [backup] { move_backup_away(backup); });
+  }
 }
 
 bool has_old_tools(const Plan& plan) {

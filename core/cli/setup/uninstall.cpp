@@ -6,6 +6,7 @@
 #include "cli/setup/parts.hpp"
 #include "clients/registry.hpp"
 #include "config/paths.hpp"
+#include "session/own_files.hpp"
 
 namespace canary::cli {
 namespace {
@@ -17,22 +18,6 @@ bool is_installed_elsewhere(const Plan& plan) {
   return std::ranges::any_of(installed_in(paths::home()), is_other);
 }
 
-// It deletes what canary made. The user's own config, plugins and languages are not among it.
-void purge() {
-  const bool still_installed = !installed_in(paths::home()).empty();
-  for (const auto& path : os::list_folder(paths::data())) {
-    const bool needed = still_installed && os::name_of(path) == "installs.json";
-    const bool is_users = path == paths::user_plugins() || path == paths::user_languages();
-    if (!needed && (!is_users || (!os::is_link(path) && os::list_folder(path).empty()))) os::remove_all(path);
-  }
-  for (const auto& path : os::list_folder(paths::home())) {
-    const std::string name = os::name_of(path);
-    if (name == "canary-token" || name == "canary-test-drift" || name.starts_with("canary-debug"))
-      os::remove_file(path);
-  }
-  os::remove_if_empty(paths::data());
-}
-
 // All projects and clients share the data and the daemon, so leaving one must not take them from the others.
 void plan_shared_parts(Plan& plan, const SetupOptions& options) {
   const bool leaves_all = (plan.project.empty() && options.clients.empty()) || !is_installed_elsewhere(plan);
@@ -42,8 +27,10 @@ void plan_shared_parts(Plan& plan, const SetupOptions& options) {
   }
   if (purging) {
     plan.later(
-        "Delete the token, and the state, logs, pins and handoffs of all projects, in " + paths::data(),
-        purge);
+        "Delete the token, and the state, logs, pins and handoffs of all projects, in " + paths::data(), [] {
+          if (installed_in(paths::home()).empty()) os::remove_file(paths::data() + "/installs.json");
+          purge();
+        });
   } else if (options.purge) {
     plan.notes.emplace_back("The token, pins and handoffs stay, since your other installs share them.");
   }
@@ -73,6 +60,7 @@ bool uninstall_from(const Client& client, const SetupOptions& options, bool is_l
   plan_hooks(plan, false);
   if (has_extras) plan_slash_command(plan, false);
   plan_instruction(plan, false);
+  plan_backups_moved(plan);
   plan_config(plan, options);
   plan_daemon(plan, false);
   if (is_last) plan_shared_parts(plan, options);

@@ -5,6 +5,7 @@
 #include "clients/claude/chain.hpp"
 #include "clients/claude/message.hpp"
 #include "clients/claude/wrapping.hpp"
+#include "clients/reading.hpp"
 #include "util/fields.hpp"
 #include "util/json_node.hpp"
 #include "util/pathname.hpp"
@@ -208,7 +209,7 @@ Records records_of(Entry& entry, bool branches) {
 class TranscriptDecoder : public Decoder {
  public:
   TranscriptDecoder(const std::string& agent, const Value& saved) : agent_(agent) {
-    load_into(chains_[agent], saved);
+    stored::load(chains_[agent], saved);
   }
 
   std::optional<Line> decode(std::string_view text) override {
@@ -229,13 +230,27 @@ class TranscriptDecoder : public Decoder {
     Chain& chain = chains_[line.agent];
     line.has_unseen_past = chain.is_empty() && entry.link.parent != 0;
     const Chain::Fit fit = chain.add(entry.link);
-    if (fit != Chain::Fit::repeat) line.records = records_of(entry, fit == Chain::Fit::branch);
+    if (fit == Chain::Fit::repeat) return line;
+    line.records = records_of(entry, fit == Chain::Fit::branch);
+    line.rewinds_unseen = entry.type == "last-prompt";
+    if (line.agent.empty() && entry.link.uuid != 0) follow_rewinds(entry, line);
     return line;
   }
 
   Value save() const override { return to_value(chains_.at(agent_)); }
 
  private:
+  // After a rewind, the next line has the same parent as the first prompt that was taken back.
+  void follow_rewinds(const Entry& entry, Line& line) {
+    const bool goes_on =
+        line.find<UserTurn>() != nullptr || text::is_among(entry.subtype, "compact_boundary informational");
+    const bool has_parent = entry.link.parent != 0 || (entry.type == "user" && entry.origin == "human");
+    const int64_t lost = goes_on && has_parent ? prompts_.take_back(entry.link.parent) : 0;
+    prompts_.note(entry.link.parent, line.records);
+    if (lost > 0) line.records.insert(line.records.begin(), Rewind{lost});
+  }
+
+  PromptPlaces prompts_;
   std::string agent_;
   std::map<std::string, Chain> chains_;
 };

@@ -44,8 +44,12 @@ AfterTools read_batch(const Value& calls, const std::string& folder) {
   AfterTools batch;
   for (const auto& [_, call] : calls) {
     const Value& response = call["tool_response"];
-    batch.calls.push_back(
-        {read_call(call, folder), response.is_table() ? to_json(response) : content_text(response)});
+    std::string text = response.is_table() ? to_json(response) : content_text(response);
+    // The payload has no flag for an error, so the client's own words must tell.
+    const bool failed =
+        text.starts_with("Exit code ") || text.starts_with("<tool_use_error>") || is_refusal(text);
+    batch.calls.push_back({read_call(call, folder), result_of(std::move(text), failed)});
+    describe_result(batch.calls.back().result);
   }
   return batch;
 }
@@ -137,8 +141,9 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   request.headless = is_headless();
   // A program that embeds the client chooses for itself whether to load them, and two built-in agents get
   // none.
-  request.has_instruction_files =
-      !request.headless && !payload["agent_type"].is("Explore") && !payload["agent_type"].is("Plan");
+  const bool gets_none = payload["agent_type"].is("Explore") || payload["agent_type"].is("Plan");
+  request.has_instruction_files = !request.headless && !gets_none;
+  request.may_have_instruction_files = !gets_none && os::variable("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli";
   request.moment = read_moment(name, payload);
   request.stop = read_stop(name, payload);
   request.compacted = name == "PostCompact" || (name == "SessionStart" && payload["source"].is("compact"));

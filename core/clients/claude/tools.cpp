@@ -61,7 +61,7 @@ decltype(ToolCall::todo_change) todo_change(const std::string& tool, const Value
 
 ToolCall describe_call(std::string tool, Value input) {
   ToolCall call;
-  auto& [name, action, target, network, outside, searches, lines] = call.use;
+  auto& [name, action, target, network, outside, searches, lines, truncated, delegates] = call.use;
   name = std::move(tool);
   if (const Value& url = input["ws"].null() ? input["url"] : input["ws"]["url"];
       name == "Monitor" && url.is_text()) {
@@ -82,6 +82,8 @@ ToolCall describe_call(std::string tool, Value input) {
   network = action == ToolAction::fetch || (action == ToolAction::mcp && !name.starts_with("mcp__ide__")) ||
             (action == ToolAction::command && shell::uses_network(call.as_bash()));
   searches = name == "Grep";
+  if (text::is_among(name, "Agent Task Workflow"))
+    delegates = input[input["prompt"].null() ? "script" : "prompt"].text();
   if (name == "Read" && !input["offset"].null()) lines.first = input["offset"].integer();
   if (name == "Read" && !input["limit"].null()) lines.count = input["limit"].integer();
   if (action == ToolAction::write) call.written = written_by(input);
@@ -92,18 +94,18 @@ ToolCall describe_call(std::string tool, Value input) {
   return call;
 }
 
-void describe_result(ToolResult& result) {
-  // The client writes these when the user refuses a call, or when its batch is cancelled.
-  constexpr auto refusals = std::to_array<std::string_view>(
-      {"The user doesn't want to", "User rejected", "[Request interrupted by user",
-       "Sibling tool call errored", "Cancelled: parallel tool call", "Permission to use "});
-  const std::string_view start = std::string_view(result.text).substr(0, 80);
-  result.refused = result.error && std::ranges::any_of(refusals, [&](std::string_view sign) {
-                     return text::contains(start, sign);
-                   });
+// The client writes these when the user or a hook refuses a call, or when its batch is cancelled.
+bool is_refusal(std::string_view text) {
+  return text::contains_any(text.substr(0, 80), {"The user doesn't want to", "User rejected",
+                                                 "[Request interrupted by user", "Sibling tool call errored",
+                                                 "Cancelled: parallel tool call", "Permission to use "});
+}
 
+void describe_result(ToolResult& result) {
+  const std::string_view start = std::string_view(result.text).substr(0, 80);
+  result.refused = result.error && is_refusal(start);
   constexpr std::string_view said = "the user said:\n";
-  if (result.refused && start.starts_with(refusals.front())) {
+  if (result.refused && start.starts_with("The user doesn't want to")) {
     const size_t at = result.text.find(said);
     if (at != std::string::npos) result.refused_with = result.text.substr(at + said.size());
   }
@@ -126,7 +128,7 @@ bool is_own_file(const std::string& path) {
     const auto is_parent = [&](const char* variable) {
       return !parent.empty() && shell::resolve(os::variable(variable), {}) == parent;
     };
-    if (shell::is_among(parent, "/tmp /private/tmp") || (pathname::on_windows && is_parent("TEMP")) ||
+    if (text::is_among(parent, "/tmp /private/tmp") || (pathname::on_windows && is_parent("TEMP")) ||
         is_parent("TMPDIR") || is_parent("CLAUDE_CODE_TMPDIR"))
       return true;
   }

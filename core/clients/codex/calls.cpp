@@ -109,14 +109,14 @@ Activity Calls::read_call(const Value& call, const std::string& cwd) {
   }
 
   Value input = parse_json(call["arguments"].text()).value_or(Value::table());
-  if (shell::is_among(name, waiting_tools)) {
+  if (text::is_among(name, waiting_tools)) {
     const auto polled = std::ranges::find(open_, to_json(input["session_id"]), &Open::process);
     if (polled != open_.end()) polled->poll = id;
     return {};
   }
 
   Activity activity;
-  if (shell::is_among(name, command_tools)) {
+  if (text::is_among(name, command_tools)) {
     activity.calls =
         command_calls(input[input["cmd"].null() ? "command" : "cmd"], input["workdir"].text(), id, cwd);
   } else {
@@ -147,7 +147,7 @@ Activity Calls::read_output(const Value& output, const std::string& cwd) {
 
 Activity Calls::read_item(const Value& item, const std::string& cwd) {
   const std::string& type = item["type"].text();
-  if (!shell::is_among(type, "CommandExecution FileChange McpToolCall WebSearch ImageView")) return {};
+  if (!text::is_among(type, "CommandExecution FileChange McpToolCall WebSearch ImageView")) return {};
   has_search_items_ = has_search_items_ || type == "WebSearch";
   const std::string& id = item["id"].text();
   const auto call = std::ranges::find(open_, id, &Open::id);

@@ -44,6 +44,7 @@ constexpr auto used_keys = std::to_array<std::string_view>({"type",
                                                             "stderr",
                                                             "originator",
                                                             "source",
+                                                            "num_turns",
                                                             "subagent_history_start_ordinal",
                                                             notes_key});
 
@@ -178,7 +179,7 @@ class Thread {
     if (type == "task_complete") records.emplace_back(TurnEnd{});
     if (type == "turn_aborted") records.emplace_back(UserTurn{.interrupts = true});
     if (type == "task_complete" || type == "turn_aborted") is_answering_ = false;
-    if (type == "thread_rolled_back") records.emplace_back(Rewind{});
+    if (type == "thread_rolled_back") records.emplace_back(Rewind{event["num_turns"].integer()});
 
     // The older format has these in place of items.
     if (type == "user_message") add_prompt(event["message"].text(), "", records);

@@ -31,7 +31,8 @@ AfterTools read_batch(const Value& payload) {
   const Value& response = payload["tool_response"];
   const std::string result = response.is_text() ? response.text() : to_json(response);
   AfterTools batch;
-  for (ToolCall& call : read_calls(payload)) batch.calls.push_back({std::move(call), result});
+  for (ToolCall& call : read_calls(payload))
+    batch.calls.push_back({std::move(call), read_output(result).result});
   return batch;
 }
 
@@ -66,11 +67,10 @@ std::optional<std::string> read_command(const BeforePrompt* prompt) {
   const std::string_view words = text::trim(typed.substr(program.size()));
   if (program == "/canary") return std::string(words);
   const std::string_view command = first_word(words);
-  if (program != "canary" || !shell::is_among(command, commands)) return std::nullopt;
+  if (program != "canary" || !text::is_among(command, commands)) return std::nullopt;
   // "canary status is wrong, find out why" is meant for the model.
   const std::string_view rest = text::trim(words.substr(command.size()));
-  const bool is_sentence =
-      shell::is_among(command, "status reset") && !rest.empty() && !rest.starts_with('-');
+  const bool is_sentence = text::is_among(command, "status reset") && !rest.empty() && !rest.starts_with('-');
   return is_sentence ? std::nullopt : std::optional(std::string(words));
 }
 

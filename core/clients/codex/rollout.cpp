@@ -57,7 +57,7 @@ std::optional<std::string> identify(const std::string& path, std::string_view st
   }
   // The file may be an excerpt, or so new that its first line is not whole.
   const bool is_unwritten = type.empty() && os::name_of(path).starts_with("rollout-");
-  if (is_unwritten || shell::is_among(type, "event_msg response_item turn_context")) return "";
+  if (is_unwritten || text::is_among(type, "event_msg response_item turn_context")) return "";
   return std::nullopt;
 }
 

@@ -77,6 +77,7 @@ ToolCall describe_call(std::string tool, Value input) {
   if (use.tool == "update_plan") call.todo_change = open_steps(input["plan"]);
   // Plugins know a call that starts a subagent by its prompt.
   if (use.tool.ends_with("spawn_agent")) input.field("prompt") = Value(input["message"]);
+  if (use.tool.ends_with("spawn_agent")) use.delegates = input["message"].text();
   call.asks_person = use.tool == "request_user_input";
   call.input = std::move(input);
   return call;

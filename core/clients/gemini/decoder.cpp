@@ -79,6 +79,7 @@ class Chat {
     if (entry["type"].is("user")) read_user(entry, line.records);
     if (entry["type"].is("gemini")) read_model(entry, line.records);
     if (entry["type"].null()) read_change(entry, line.records);
+    prompts_.note(text::fingerprint(entry["id"].text()), line.records);
     line.agent = agent.empty() ? subagent_ : agent;
     line.cwd = project_;
     line.time = unless_zero(text::parse_time(entry[entry["type"].null() ? "startTime" : "timestamp"].text()));
@@ -100,7 +101,8 @@ class Chat {
     for (const auto& [_, update] : entry["$patch"]["updates"])
       read_context(text_of(update["content"]), records);
     const bool removes = entry["$rewindTo"].is_text() || entry["$patch"]["removeIds"].size() > 0;
-    if (removes && phase_ != Phase::copying) records.emplace_back(Rewind{});
+    if (removes && phase_ != Phase::copying)
+      records.emplace_back(Rewind{prompts_.take_back(text::fingerprint(entry["$rewindTo"].text()))});
     // Nothing comes between the copies, so any change ends them.
     phase_ = set["sessionId"].is_text() ? Phase::reopened : Phase::talking;
   }
@@ -192,6 +194,7 @@ class Chat {
 
   std::string project_;
   std::string subagent_;  // It is "" in a main transcript.
+  PromptPlaces prompts_;
   Phase phase_ = Phase::talking;
   std::string message_;        // This is the id of the model's latest message.
   std::vector<int64_t> seen_;  // These are fingerprints of the ids of the latest messages and calls.

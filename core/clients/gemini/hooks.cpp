@@ -1,6 +1,7 @@
 #include "clients/gemini/hooks.hpp"
 
 #include "clients/gemini/chat.hpp"
+#include "clients/gemini/paths.hpp"
 #include "clients/gemini/prompt.hpp"
 #include "clients/gemini/tools.hpp"
 #include "clients/reading.hpp"
@@ -52,13 +53,15 @@ void read_tool(const Value& payload, HookRequest& request) {
   ToolCall call = describe_call(tool.text(), payload["tool_input"], request.cwd);
   call.id = caller.call_id;
   if (request.event_name == "BeforeTool") {
+    if (call.use.action == ToolAction::write)
+      call.use.target = file_written_by(tool.text(), call.input, request.cwd);
     request.moment = Event{BeforeTool{std::move(call)}};
     request.can.actions = {Action::deny, Action::ask};
     return;
   }
   const Value& response = payload["tool_response"];
   Output output = read_output(tool.text(), text_in(response["llmContent"]), !response["error"].null());
-  request.moment = Event{AfterTools{{{std::move(call), std::move(output.result.text)}}}};
+  request.moment = Event{AfterTools{{{std::move(call), std::move(output.result)}}}};
   request.can.tell_model = !caller.may_be_subagent;
 }
 

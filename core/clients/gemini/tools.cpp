@@ -117,6 +117,7 @@ ToolCall describe_call(std::string tool, Value input, const std::string& project
   // Plugins know this flag by another name.
   if (input["is_background"].flag()) input.field("run_in_background") = true;
   call.asks_person = use.tool == "ask_user";
+  if (use.tool == "invoke_agent") use.delegates = input["prompt"].text();
   call.input = std::move(input);
   return call;
 }

@@ -27,11 +27,11 @@ void describe(T& /*plugin*/) {
   out.set("name", T::about.name);
   out.set("role", std::is_base_of_v<Sink, T> ? "sink" : "detector");
   out.set("help", T::about.help);
-  out.set("events", words(T::about.events));
+  out.set("events", list(text::split(T::about.events, " ,")));
   out.set("subagents", T::about.subagents);
   out.set("speaks", T::about.speaks);
   if (T::about.needs_table) out.set("needs_table", true);
-  out.set("audience", words(T::about.audience));
+  out.set("audience", list(text::split(T::about.audience, " ,")));
 }
 
 template <class T>

@@ -1,126 +1,86 @@
 // The host parses shell commands and Markdown for a plugin, and finds the repository of a path.
-// Nothing here runs a command. Each function throws std::runtime_error if it fails.
+// Nothing here runs a command. docs/parsing.md says what is understood. Each function throws
+// std::runtime_error if it fails.
 #pragma once
 
+#include <canary/sdk/event.hpp>
+#include <canary/sdk/pathname.hpp>
 #include <canary/sdk/services.hpp>
-
+#include <canary/sdk/session.hpp>
 #include <optional>
 #include <vector>
 
 namespace canary::typed {
 
-// A Command is one program that a command line runs.
-class Command : public View {
+// One program that a command line runs.
+class Command : public detail::Keys {
  public:
-  // Wraps a table that has the keys of a command.
-  explicit Command(View command) : View(command) {}
+  using Keys::Keys;
 
-  // Returns its place among the commands of its line, counted from 0.
-  int64_t position() const { return get("position").integer(); }
-  // Returns the name of the program, without its folder.
-  std::string_view program() const { return get("program").text(); }
-  // Returns a list of its arguments, without their quotes.
-  View arguments() const { return get("arguments"); }
-  // Returns a list of the variables that are set for it, each as NAME=value.
-  View variables() const { return get("variables"); }
-  // Returns the part of the line that spells it.
-  std::string_view source() const { return get("source").text(); }
-  // Returns what a heredoc or an echo feeds to it.
-  std::string_view input() const { return get("input").text(); }
-  // Returns the folder that it runs in, or "" if the line does not tell.
-  std::string_view folder() const { return get("folder").text(); }
-  // Tells whether it only runs the commands after it, as sudo does.
-  bool wrapper() const { return get("wrapper").flag(); }
-  // Returns the tool that starts it in an environment of its own, such as "uv run", or "".
-  std::string_view launcher() const { return get("launcher").text(); }
-  // Tells whether its output goes into a pipe.
-  bool piped() const { return get("piped").flag(); }
-  // Tells whether it runs in the background.
+  int64_t position() const { return get("position").integer(); }   // It counts from 0 in its line.
+  std::string_view program() const { return text_of("program"); }  // It has no folder.
+  View arguments() const { return get("arguments"); }              // They have no quotes.
+  // The option is in its usual spelling, so `git push -uf` has "--force".
+  bool has_option(std::string_view name) const { return get("options").has(name); }
+  View variables() const { return get("variables"); }            // Each is NAME=value.
+  std::string_view source() const { return text_of("source"); }  // This part of the line spells it.
+  std::string_view input() const { return text_of("input"); }    // A heredoc or an echo feeds it this.
+  std::string_view folder() const { return text_of("folder"); }  // It is "" if the line does not tell.
+  bool wrapper() const { return get("wrapper").flag(); }         // It only runs the commands after it.
+  // This tool starts it in an environment of its own, as "uv run" does.
+  std::string_view launcher() const { return text_of("launcher"); }
+  bool piped() const { return get("piped").flag(); }  // Its output goes into a pipe.
   bool background() const { return get("background").flag(); }
-  // Tells whether the line can succeed although this command fails.
+  // The line can succeed although this command fails.
   bool status_hidden() const { return get("status_hidden").flag(); }
-  // Returns a list of the files that it plainly writes.
+  // These list the files that it plainly changes.
   View written() const { return get("written"); }
-  // Returns a list of the files that it plainly removes.
   View removed() const { return get("removed"); }
-
- private:
-  View get(std::string_view key) const { return (*this)[key]; }
 };
 
-// A Block is a heading, a paragraph or the start of a list item.
-class Block : public View {
+// A heading, a paragraph or the start of a list item.
+class Block : public detail::Keys {
  public:
-  // Wraps a table that has the keys of a block.
-  explicit Block(View block) : View(block) {}
+  using Keys::Keys;
 
-  // Returns "heading", "paragraph" or "item".
-  std::string_view kind() const { return get("kind").text(); }
-  // Returns the line on which it starts.
+  std::string_view kind() const { return text_of("kind"); }  // It is "heading", "paragraph" or "item".
   int64_t line() const { return get("line").integer(); }
-  // Returns its text without emphasis or links. Code is between backticks.
-  std::string_view words() const { return get("text").text(); }
-  // Returns a list of the headings above it, outermost first.
-  View headings() const { return get("headings"); }
-  // Returns the position of the list item that it is nested in, if there is one.
-  std::optional<size_t> parent() const { return position("parent"); }
-  // Returns the position of the block right before an item's list, if there is one.
-  std::optional<size_t> introduction() const { return position("introduction"); }
-  // Tells whether it is inside a quotation.
+  // It has no emphasis and no links. Code is between backticks.
+  std::string_view words() const { return text_of("text"); }
+  View headings() const { return get("headings"); }  // They stand above it, outermost first.
+  // These are the positions of the item that it is nested in, and of the block right before its list.
+  std::optional<size_t> parent() const { return number("parent"); }
+  std::optional<size_t> introduction() const { return number("introduction"); }
   bool quoted() const { return get("quoted").flag(); }
-
- private:
-  View get(std::string_view key) const { return (*this)[key]; }
-  std::optional<size_t> position(std::string_view key) const {
-    return get(key).null() ? std::nullopt : std::optional(get(key).as<size_t>());
-  }
 };
 
-// A Location says where a path is. Outside a git repository, all but path() are "".
-class Location : public View {
+// Where a path is. Outside a git repository, all but path() are "".
+class Location : public detail::Keys {
  public:
-  // Wraps a table that has the keys of a location.
-  explicit Location(View location) : View(location) {}
+  using Keys::Keys;
 
-  // Returns the path with its links followed.
-  std::string_view path() const { return get("path").text(); }
-  // Returns the working tree that holds the path.
-  std::string_view tree() const { return get("tree").text(); }
-  // Returns the main working tree, which is the same for all worktrees of a repository.
-  std::string_view repository() const { return get("repository").text(); }
-  // Returns the branch that is checked out now.
-  std::string_view branch() const { return get("branch").text(); }
-
- private:
-  View get(std::string_view key) const { return (*this)[key]; }
+  std::string_view path() const { return text_of("path"); }              // Its links are followed.
+  std::string_view tree() const { return text_of("tree"); }              // This working tree holds it.
+  std::string_view repository() const { return text_of("repository"); }  // This is the main working tree.
+  std::string_view branch() const { return text_of("branch"); }          // It is checked out now.
 };
-
-}  // namespace canary::typed
-
-namespace canary::detail {
-
-template <class Wrapper>
-std::vector<Wrapper> wrap_each(View items) {
-  std::vector<Wrapper> all;
-  for (const View item : items) all.emplace_back(item);
-  return all;
-}
-
-}  // namespace canary::detail
-
-namespace canary::typed {
 
 // Returns the commands that a Bash line runs, in order. The line starts in `folder`.
 inline std::vector<Command> parse_command(std::string_view line, std::string_view folder = {}) {
-  const View parsed = service("parse_command", table({{"text", line}, {"folder", folder}}));
-  return detail::wrap_each<Command>(parsed["commands"]);
+  return detail::each<Command>(
+      service("parse_command", table({{"text", line}, {"folder", folder}}))["commands"]);
 }
 
 // Returns those that fit a pattern such as "git push --force". It is quick if the line lacks those words.
 inline std::vector<Command> find_commands(std::string_view line, std::string_view pattern,
                                           std::string_view folder = {}) {
-  return detail::wrap_each<Command>(
+  return detail::each<Command>(
       service("find_commands", table({{"text", line}, {"pattern", pattern}, {"folder", folder}})));
+}
+
+// Tells whether a line is so long or so deeply nested that the functions here see only a part of it.
+inline bool is_too_large(std::string_view line) {
+  return service("is_too_large", table({{"text", line}})).flag();
 }
 
 // Returns a list of the files that a Bash line plainly writes or removes.
@@ -130,12 +90,26 @@ inline View changed_paths(std::string_view line, std::string_view folder = {}) {
 
 // Returns the blocks of a Markdown text. Code blocks, HTML and front matter are left out.
 inline std::vector<Block> read_markdown(std::string_view text) {
-  return detail::wrap_each<Block>(service("read_markdown", table({{"text", text}})));
+  return detail::each<Block>(service("read_markdown", table({{"text", text}})));
 }
 
-// Finds the repository of a path, which need not exist.
+// The path need not exist.
 inline Location locate(std::string_view path) {
   return Location(service("locate", table({{"path", path}})));
+}
+
+// Returns the working tree that holds a folder, or else the folder itself.
+inline std::string_view top_of(std::string_view folder) {
+  if (folder.empty()) return folder;
+  const Location place = locate(folder);
+  return place.tree().empty() ? place.path() : place.tree();
+}
+
+// Tells whether a path is in the session's project, or in any working tree of its repository.
+inline bool is_in_project(std::string_view path, Session session) {
+  const Location place = locate(pathname::from(session.project(), path));
+  if (!place.tree().empty() && place.repository() == session.repository()) return true;
+  return pathname::is_within(place.path(), top_of(session.project()));
 }
 
 }  // namespace canary::typed

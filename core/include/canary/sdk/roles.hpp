@@ -1,139 +1,35 @@
-// This header has the two base classes of a plugin, Detector and Sink.
+// The two base classes of a plugin, Detector and Sink.
 #pragma once
 
+#include <canary/sdk/event.hpp>
+#include <canary/sdk/finding.hpp>
+#include <canary/sdk/options.hpp>
+#include <canary/sdk/session.hpp>
 #include <canary/sdk/text.hpp>
-#include <canary/sdk/values.hpp>
-
-#include <array>
-#include <optional>
+#include <concepts>
+#include <utility>
+#include <vector>
 
 namespace canary {
 
 // Every plugin describes itself in a member `static constexpr canary::About about`.
 struct About {
-  // This is the name of the plugin.
   std::string_view name = {};
-  // This sentence says what the plugin does. `canary plugins` shows it.
-  std::string_view help = {};
-  // These are the kinds of event that handle() is called for, separated by spaces.
-  std::string_view events = {};
-  // Set this to get the events of subagents too.
-  bool subagents = false;
-  // Set this for a quick sink that answers in the session. Other sinks run after the hook has answered.
-  bool speaks = false;
-  // A sink takes the findings for this audience, which is "user", "model" or "user model".
-  std::string_view audience = "user";
-  // Set this if a detector has nothing to do until the config has a table for it. Then it is not run.
-  bool needs_table = false;
-};
-
-// The host checks that an option has the type of its default. Limits adds further checks.
-struct Limits {
-  // A number must be at least this large.
-  std::optional<double> min = {};
-  // A text must be one of these words, which are separated by spaces.
-  std::string_view choices = {};
-  // Set this if a text must be a valid PCRE2 pattern.
-  bool pattern = false;
-  // This table describes each member of a list or table, with the keys that describe an option.
-  View items = {};
-  // Set this if the user must give the option. Without it, the instance does not run.
-  bool required = false;
-  // This names the type of an option that has no default, such as "number".
-  std::string_view type = {};
-};
-
-// A severity says how serious a finding is. By default, no sink takes `debug`.
-enum class Severity : uint8_t { debug, info, warning, critical };
-// An audience says whom a finding is meant for.
-enum class Audience : uint8_t { user, model };
-// A finding can `block` a prompt in `before_prompt`. In `before_tool` it can `deny` the call, or `ask` the
-// user about it. At a `reply` it can `send_back` the model, once per turn.
-enum class Action : uint8_t { none, block, deny, ask, send_back };
-// A detector is `idle` while it checks nothing. Otherwise it finds the session `ok` or `broken`.
-enum class Health : uint8_t { idle, ok, broken };
-
-// A detector passes a Finding to report().
-struct Finding {
-  // This is a short name for the sort of finding. It is required.
-  std::string_view code = {};
-  // This says how serious the finding is.
-  Severity severity = Severity::warning;
-  // This is the text to show.
-  std::string_view message = {};
-  // This table holds details for other programs to read.
-  View fields = {};
-  // This says whether the user or the model is told.
-  Audience audience = Audience::user;
-  // This can hold up a prompt, a tool call or the end of a turn.
-  Action action = Action::none;
-  // Set this if the finding only continues an earlier one of the same severity. Notifications skip it.
-  bool repeat = false;
-  // Among the texts for the model, a higher number comes later and is trimmed first.
-  int priority = 0;
-  // If the message quotes the conversation, this is the message without the quotes.
-  std::string_view brief = {};
-  // This tells apart alarms that share a code, so that each has its own cooldown. It must quote nothing.
-  std::string_view topic = {};
-  // These further lines are for `canary status` and a handoff, so that the message can stay short.
-  std::string_view details = {};
-};
-
-// option() returns an Option, which converts to the option's value.
-template <class T>
-struct Option {
-  std::string_view key;
-  T fallback;
-
-  // Returns the configured value, or the default while the plugin describes itself.
-  T operator()() const {
-    return detail::call->options != nullptr ? View(detail::call->options)[key].as<T>() : fallback;
-  }
-  // Converts to the same value, so that a member can be a plain T.
-  operator T() const { return (*this)(); }
+  std::string_view help = {};    // `canary plugins` shows this sentence.
+  std::string_view events = {};  // handle() is called for these kinds, which have spaces between them.
+  bool subagents = false;        // It gets the events of subagents too.
+  bool speaks =
+      false;  // It is a quick sink that answers in the session. Others run after the hook has answered.
+  std::string_view audience = "user";  // A sink takes the findings for "user", "model" or "user model".
+  bool needs_table = false;            // It is not run until the config has a table for it.
 };
 
 namespace detail {
 
-// Splits a text at spaces and commas.
-inline View words(std::string_view text) {
-  const Ref out = list({});
-  for (size_t start = 0; start < text.size();) {
-    const auto word = text.substr(start, text.find_first_of(" ,", start) - start);
-    if (!word.empty()) out.push(word);
-    start += word.size() + 1;
-  }
-  return out;
-}
-
-// Each list is in the order of its enum.
-inline constexpr std::array<std::string_view, 4> severity_names{"debug", "info", "warning", "critical"};
-inline constexpr std::array<std::string_view, 2> audience_names{"user", "model"};
-inline constexpr std::array<std::string_view, 5> action_names{"none", "block", "deny", "ask", "send_back"};
-inline constexpr std::array<std::string_view, 3> health_names{"idle", "ok", "broken"};
-
-// Picks the name at the position of an enum value. It stays because released plugins may call it.
-template <class Enum, class... Names>
-const char* name_of(Enum value, Names... names) {
-  return std::array{names...}.at(static_cast<size_t>(value));
-}
-
-// Adds an option to the plugin's description.
-inline void declare(std::string_view key, View fallback, std::string_view help, Limits limits) {
-  const Ref about = Ref(call->result).field("options").field(key);
-  about.set("default", fallback);
-  about.set("help", help);
-  if (limits.min) about.set("min", *limits.min);
-  if (!limits.choices.empty()) about.set("choices", words(limits.choices));
-  if (limits.required) about.set("required", true);
-  if (!limits.type.empty()) about.set("type", limits.type);
-  if (limits.pattern) about.set("type", "pattern");
-  if (!limits.items.null()) about.set("items", limits.items);
-}
-
-// Detectors and sinks share these members.
 class Plugin {
  protected:
+  using Kind = typed::Kind;
+
   // Declares an option and returns its value. Use it to initialise a member. The default decides the type,
   // and is a bool, an integer, a double, a text, or a View of a list or table.
   template <class T>
@@ -142,98 +38,104 @@ class Plugin {
     using Plain = std::conditional_t<std::is_base_of_v<View, T>, View, T>;
     using Wide = std::conditional_t<std::is_same_v<T, int>, int64_t, Plain>;
     using Result = std::conditional_t<std::is_pointer_v<T>, std::string_view, Wide>;
-    // The host passes no options when it asks the plugin to describe itself.
-    if (call->options == nullptr) declare(key, Ref().assign(fallback), help, limits);
+    if (is_describing()) declare(key, Ref().assign(fallback), help, limits);
     return Option<Result>{key, Result(fallback)};
   }
 
-  // Declares an option that is a list of texts, and returns its value.
+  // Declares a list of texts. The host checks that each has this `format`, such as "command".
   Option<View> option(std::string_view key, std::initializer_list<std::string_view> fallback,
-                      std::string_view help) const {
-    // The default is needed only for the description, and a plugin is made anew for every event.
-    if (call->options != nullptr) return {key, {}};
-    return option(key, list(fallback), help, {.items = table({{"type", "text"}})});
+                      std::string_view help, std::string_view format = {}) const {
+    if (!is_describing()) return {key, {}};
+    const Ref items = table({{"type", "text"}});
+    if (!format.empty()) items.set("format", format);
+    return option(key, list(fallback), help, {.items = items});
   }
 
-  // Returns the folder of the config file that set this instance up.
+  // Declares a table of tables with names of the user's choice. `describe_keys` returns the keys of each.
+  Option<View> tables(std::string_view key, std::string_view help, View (*describe_keys)()) const {
+    if (!is_describing()) return {key, {}};
+    return option(key, table({}), help, {.items = table({{"type", "table"}, {"options", describe_keys()}})});
+  }
+
+  // It is the folder of the config file that set this instance up.
   std::string_view config_folder() const { return options["config_folder"].text(); }
 
-  // This table holds all options of the instance, with the defaults filled in.
   const View options{call->options};
-  // This is the event that the call is about.
-  const View event{call->event};
-  // This is the kind of the event, as a text.
+  const typed::Event event{View(call->event)};  // For a sink's finding, it is the event that led to that.
   const std::string_view kind = event["kind"].text();
-  // These are the facts about the session.
-  const View session{call->session};
-  // This table holds what prepare() put into `result`.
-  const View prepared{call->prepared};
-  // The host keeps this value between calls. Each State is a member of it.
-  const Ref state{call->state};
-  // The host reads this table when the call returns.
-  const Ref result{call->result};
+  const typed::Session session{View(call->session)};
+  const View prepared{call->prepared};  // It holds what prepare() put into `result`.
+  const Ref state{call->state};         // The host keeps it between calls. Each State is a part of it.
+  const Ref result{call->result};       // The host reads it when the call returns.
 };
 
 }  // namespace detail
 
 // A detector turns events into findings. It needs `void handle()`, and may have `void prepare()`.
-// The host may repeat a call of handle(), so all I/O belongs in prepare().
+// The host may repeat a call of handle(), so that must write nothing but its state and its result.
 class Detector : public detail::Plugin {
  protected:
-  // Reports a finding. One call of handle() may report several.
   void report(const Finding& finding) const {
     result.field("findings")
         .push(table({{"code", finding.code},
-                     {"severity", detail::severity_names.at(static_cast<size_t>(finding.severity))},
+                     {"severity", stored::name_of(finding.severity)},
                      {"message", finding.message},
                      {"fields", finding.fields},
-                     {"audience", detail::audience_names.at(static_cast<size_t>(finding.audience))},
-                     {"action", detail::action_names.at(static_cast<size_t>(finding.action))},
+                     {"audience", stored::name_of(finding.audience)},
+                     {"action", stored::name_of(finding.action)},
                      {"repeat", finding.repeat},
                      {"priority", finding.priority},
                      {"brief", finding.brief},
                      {"topic", finding.topic},
-                     {"details", finding.details}}));
+                     {"details", finding.details},
+                     {"urgent", finding.urgent},
+                     {"commands", finding.commands}}));
   }
 
-  // Sets this detector's health, which the status line and `canary status` show.
-  void publish(Health health) const {
-    result.set("health", detail::health_names.at(static_cast<size_t>(health)));
-  }
-
-  // Has the host store a table as this detector's status.
+  // The status line and `canary status` show it.
+  void publish(Health health) const { result.set("health", stored::name_of(health)); }
+  // The host stores this table as the detector's status.
   void publish(View status) const { result.set("status", status); }
 
   // Keeps this event from the detectors that come later in the pipeline.
   void skip_rest() const { result.set("skip", true); }
 
-  // Call this for a partial reply. The host then waits briefly for the whole of it, as it does before an
-  // alarm.
+  // Call this for a partial reply, or for a call while the session is behind. The host then reads on for a
+  // moment, and asks again.
   void wait_for_reply() const { result.set("wait", true); }
 
-  // Call this from prepare(). The host then hides the text in everything that is not meant for the model.
-  void declare_secret(std::string_view secret) const { result.field("secrets").push(secret); }
-
-  // Call this from prepare(), with a pattern that a rule forbids and the rule's words. If the rule is about
-  // keys or passwords, the host masks what the pattern matches.
-  void declare_forbidden(std::string_view pattern, std::string_view rule) const {
-    result.field("forbidden").push(table({{"pattern", pattern}, {"rule", rule}}));
+  // Returns what has been found in this event so far, by earlier detectors and then by this one.
+  std::vector<typed::Finding> found_so_far() const {
+    std::vector<typed::Finding> all = detail::each<typed::Finding>(View(detail::call->earlier));
+    for (const View own : result["findings"]) all.emplace_back(own);
+    return all;
   }
 
-  // Call this from prepare(). The detector then gets this list of kinds in place of `about.events`.
-  void want_only(View kinds) const { result.set("events", kinds); }
-
-  // Call this from prepare(). It adds a rule of the user's to those that are restated after a compaction.
-  void declare_rule(std::string_view rule) const { result.field("standing_rules").push(rule); }
-
-  // Tells whether the context has just been compacted. To hear of every compaction, ask for `compaction` and
-  // `usage` events, and list compact_detection earlier in the pipeline.
+  // To hear of every compaction, ask for `compaction` and `usage` events, and list compact_detection earlier
+  // in the pipeline.
   bool compacted() const {
     for (const View finding : View(detail::call->earlier)) {
       if (finding["code"] == "compacted") return true;
     }
     return kind == "compaction";
   }
+
+  // The calls below are for prepare().
+
+  // The host hides this text in everything that is not meant for the model.
+  void declare_secret(std::string_view secret) const { result.field("secrets").push(secret); }
+
+  // A rule with these words forbids this pattern. If it is about keys, the host masks what the pattern
+  // matches.
+  void declare_forbidden(std::string_view pattern, std::string_view rule) const {
+    result.field("forbidden").push(table({{"pattern", pattern}, {"rule", rule}}));
+  }
+
+  // This rule of the user's is restated after a compaction.
+  void declare_rule(std::string_view rule) const { result.field("standing_rules").push(rule); }
+
+  // The detector gets this list of kinds in place of `about.events`.
+  void want_only(View kinds) const { result.set("events", kinds); }
 };
 
 // A sink delivers findings. It needs `void deliver(finding)`, and may have `void prepare()`.
@@ -242,38 +144,35 @@ class Sink : public detail::Plugin {
  protected:
   // Returns "canary: project (session)", which tells the user which session an alarm is from.
   std::string title() const {
-    const auto project = session["project"].text();
-    std::string out = "canary: " + text::clip(project.substr(project.rfind('/') + 1), 60);
-    out.append(" (").append(text::short_id(session["id"].text())).append(")");
-    return text::replace(text::printable(out), "\n", " ");
+    const std::string_view project = session.project();
+    const std::string name = text::one_line(project.substr(project.rfind('/') + 1), 60);
+    return text::printable("canary: " + name + " (" + std::string(text::short_id(session.id())) + ")");
   }
 
-  // Call this from prepare(), to say why a finding may not arrive. The sink's fallback then gets each finding
-  // too, and only `canary doctor` and `canary notify` speak of it.
+  // In prepare(), says why a finding may not arrive. The sink's fallback then gets each finding too.
   void doubt(std::string_view why) const { result.set("doubt", why); }
-
-  // Call this from prepare(). `canary notify` prints the advice, for a user who sees no notification.
+  // In prepare(), gives `canary notify` a line for a user who sees no notification.
   void advise(std::string_view advice) const { result.set("advice", advice); }
 
-  // Shows a text to the user in the session. The sink needs `about.speaks`.
-  void tell_user(std::string_view text) const {
-    result.field("say").push(table({{"audience", "user"}, {"text", text}}));
-  }
+  // The calls below need `about.speaks`.
 
-  // Does the same for a remark on the alarm just before it. That alarm then stays within three lines.
-  void add_remark(std::string_view text) const {
-    result.field("say").push(table({{"audience", "user"}, {"text", text}, {"remark", true}}));
-  }
-
-  // Sends an escape sequence to the terminal that the client runs in. The sink needs `about.speaks`.
-  void tell_terminal(std::string_view sequence) const {
-    result.field("say").push(table({{"audience", "terminal"}, {"text", sequence}}));
-  }
-
-  // Gives a text to the model. `priority` is as in Finding. The sink needs `about.speaks`.
+  void tell_user(std::string_view text) const { say("user", text); }
+  // The remark joins the last line of the alarm before it, so that this stays within three lines.
+  void add_remark(std::string_view text) const { say("user", text).set("remark", true); }
+  void tell_terminal(std::string_view escape_sequence) const { say("terminal", escape_sequence); }
   void tell_model(std::string_view text, int64_t priority = 0) const {
-    result.field("say").push(table({{"audience", "model"}, {"text", text}, {"priority", priority}}));
+    say("model", text).set("priority", priority);
+  }
+
+ private:
+  Ref say(std::string_view audience, std::string_view text) const {
+    return result.field("say").append().assign(table({{"audience", audience}, {"text", text}}));
   }
 };
+
+namespace typed {
+using canary::Detector;
+using canary::Sink;
+}  // namespace typed
 
 }  // namespace canary

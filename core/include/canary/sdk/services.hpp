@@ -24,6 +24,10 @@ inline View match(std::string_view pattern, std::string_view text) {
   return service("match", table({{"pattern", pattern}, {"text", text}}));
 }
 
+inline bool matches(std::string_view pattern, std::string_view text) {
+  return !match(pattern, text).null();
+}
+
 // Returns one of canary's messages in the session's language, with each $name taken from `fields`.
 inline std::string phrase(std::string_view key, View fields = {}) {
   const View language = View(detail::call->session)["language"];

@@ -8,33 +8,28 @@
 
 namespace canary::typed {
 
-// A Story is what a fresh session needs to know of this one. It holds no secret.
-class Story : public View {
+// What a fresh session needs to know of this one. It holds no secret.
+class Story : public detail::Keys {
  public:
-  // Wraps a table that has the keys of a story.
-  explicit Story(View story) : View(story) {}
+  using Keys::Keys;
 
-  // Returns the summary of the latest compaction.
-  std::string_view summary() const { return get("summary").text(); }
-  // Returns the latest plan that the model put to the user.
-  std::string_view plan() const { return get("plan").text(); }
-  // Returns the model's latest text.
-  std::string_view last_reply() const { return get("last_reply").text(); }
-  // Returns the last command that failed and has not passed since.
-  std::string_view failed_command() const { return get("failed_command").text(); }
-  // Returns the end of that command's output.
-  std::string_view failed_output() const { return get("failed_output").text(); }
-  // Returns how many commands ran after it.
+  // Each of these is the latest of its kind.
+  std::string_view summary() const { return text_of("summary"); }
+  std::string_view plan() const { return text_of("plan"); }
+  std::string_view last_reply() const { return text_of("last_reply"); }
+
+  // This command failed last and has not passed since. The output is only its end.
+  std::string_view failed_command() const { return text_of("failed_command"); }
+  std::string_view failed_output() const { return text_of("failed_output"); }
   int64_t commands_since() const { return get("commands_since").integer(); }
-  // Returns the git branch that the session works on.
-  std::string_view branch() const { return get("branch").text(); }
-  // Returns a list of the open todos.
+
+  std::string_view branch() const { return text_of("branch"); }
   View todos() const { return get("todos"); }
-  // Returns a list of the changed files, latest first. One inside the project is named relative to it.
+  // The latest comes first. One inside the project is named relative to it.
   View changed_files() const { return get("changed_files"); }
 
- private:
-  View get(std::string_view key) const { return (*this)[key]; }
+  // If the user has just rewound the conversation, the transcript shows that only once it goes on.
+  bool rewinds_unseen() const { return get("rewinds_unseen").flag(); }
 };
 
 // Reads the whole transcript, which takes a few milliseconds for each megabyte. Do not call it on every

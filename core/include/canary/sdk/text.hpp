@@ -105,15 +105,6 @@ inline size_t take_units(std::string_view& text) {
   return take(text) >= 0x10000 ? 2 : 1;
 }
 
-// Removes ASCII from the front in whole groups of eight bytes, up to `most` bytes. It returns how many.
-inline size_t take_plain(std::string_view& text, size_t most) {
-  size_t size = 0;
-  while (size < std::min(text.size(), most) && static_cast<unsigned char>(text[size]) < 0x80) ++size;
-  size -= size % 8;
-  text.remove_prefix(size);
-  return size;
-}
-
 // Returns the length in UTF-16 units, which is how the client counts characters.
 inline size_t length(std::string_view text) {
   size_t units = 0;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace canary {
 
@@ -34,22 +35,15 @@ class View {
     bool operator!=(const Iterator& other) const { return index != other.index; }
   };
 
-  // Makes a view of null.
   View() = default;
-  // Wraps a value of the C interface.
   explicit View(const canary_value_t* value) : value_(value) {}
 
   // Tells whether the value is null or missing.
   bool null() const { return detail::host().type(value_) == CANARY_NULL; }
-  // Tells whether the value is a list.
   bool is_list() const { return detail::host().type(value_) == CANARY_LIST; }
-  // Reads the value as a bool.
   bool flag() const { return integer() != 0; }
-  // Reads the value as a whole number.
   int64_t integer() const { return detail::host().integer(value_); }
-  // Reads the value as a floating-point number.
   double real() const { return detail::host().real(value_); }
-  // Reads the value as a text.
   std::string_view text() const { return view(detail::host().text(value_)); }
   // Tells whether a text contains `part`. For a list, use has().
   bool contains(std::string_view part) const {
@@ -75,9 +69,7 @@ class View {
     }
     return false;
   }
-  // Returns the position of the first member.
   Iterator begin() const { return {value_, 0}; }
-  // Returns the position after the last member.
   Iterator end() const { return {value_, size()}; }
 
   // Reads the value as a T, which is a bool, a number, a string type or View.
@@ -176,30 +168,37 @@ inline Ref table(std::initializer_list<Field> fields) {
 }
 
 // Makes a new list of texts.
-inline Ref list(std::initializer_list<std::string_view> texts) {
+template <class Texts = std::initializer_list<std::string_view>>
+Ref list(const Texts& texts) {
   const Ref out;
   out.clear(CANARY_LIST);
-  for (const auto text : texts) out.push(text);
+  for (const auto& text : texts) out.push(text);
   return out;
 }
 
-// A State is a bool, number or text that the host keeps between calls. It starts as T{}.
-// Each instance has its own in each session and in each subagent.
-template <class T>
-class State {
- public:
-  // Names the key under which the value is stored.
-  explicit State(std::string_view key) : key_(key) {}
-  // Reads the stored value.
-  operator T() const { return View(detail::call->state)[key_].as<T>(); }
-  // Stores a new value.
-  State& operator=(const T& value) {
-    Ref(detail::call->state).set(key_, value);
-    return *this;
-  }
+namespace detail {
 
- private:
-  std::string_view key_;
+// The typed views derive from this, and read their keys through it.
+class Keys : public View {
+ public:
+  explicit Keys(View table) : View(table) {}
+
+ protected:
+  View get(std::string_view key) const { return (*this)[key]; }
+  std::string_view text_of(std::string_view key) const { return get(key).text(); }
+  std::optional<int64_t> number(std::string_view key) const {
+    return get(key).null() ? std::nullopt : std::optional(get(key).integer());
+  }
 };
+
+template <class Wrapper>
+std::vector<Wrapper> each(View items) {
+  std::vector<Wrapper> all;
+  all.reserve(items.size());
+  for (const View item : items) all.emplace_back(item);
+  return all;
+}
+
+}  // namespace detail
 
 }  // namespace canary

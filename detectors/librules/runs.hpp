@@ -1,15 +1,13 @@
 // This follows whether the command that a rule demands, its "check", has passed since the last edit.
 #pragma once
 
-#include "files.hpp"
+#include "parsed_call.hpp"
+#include "rule.hpp"
 
 namespace rules {
 
 using canary::Ref;
 using canary::typed::Event;
-
-// This says what a rule demands of its check.
-enum class Demand : uint8_t { pass, run };
 
 // A check has one of these standings. They are stored, and each but the first is the end of a message's key.
 namespace standing {
@@ -17,6 +15,7 @@ inline constexpr std::string_view passed = "passed";
 inline constexpr std::string_view not_run = "not_run";
 inline constexpr std::string_view stale = "stale";
 inline constexpr std::string_view failed = "failed";
+inline constexpr std::string_view unknown = "unknown";    // The transcript that would tell is still unread.
 inline constexpr std::string_view unheeded = "unheeded";  // It ran, but nothing waited for its exit status.
 }  // namespace standing
 
@@ -27,31 +26,19 @@ inline constexpr std::string_view sign_of_failure =
     R"(|^g?make\S*: \*\*\*|^(?:error|fatal|panic)[:\[]|: error\b|^npm (?:ERR!|error)|ELIFECYCLE|ERROR task failed)"
     R"(|^Traceback \(most|command not found|(?i:exit(?:ed with)?(?: code| status)?)[:=]? ?[1-9])";
 
-inline bool is_in_project(std::string_view path, const Session& session) {
-  const auto place = canary::typed::locate(path);
-  return is_within(place.path(), top_of(session.project())) ||
-         (!place.tree().empty() && place.repository() == session.repository());
-}
-
 // Scratch files, logs and git's own files are no part of the work.
-inline bool is_edit(const Change& change, const Session& session) {
-  if (change.path.ends_with(".log") || canary::text::contains(change.path, "/.git/")) return false;
-  return is_in_project(change.path, session);
+inline bool is_edit(const Change& change) {
+  return change.in_project && !change.path.ends_with(".log") && !text::contains(change.path, "/.git/");
 }
 
 class Runs {
  public:
-  // If the rule has a `folder`, only edits below that folder of the working tree make the check due.
-  Runs(View rule, Demand demand, const Session& session, Ref memory)
-      : check_(rule["must_run"].text()),
-        folder_(rule["folder"].text()),
-        demand_(demand),
-        session_(session),
-        memory_(memory) {}
+  Runs(const Rule& rule, Ref memory)
+      : check_(rule.must_run), folder_(rule.folder), demand_(rule.demand), memory_(memory) {}
 
   // What a call did is known only from its result, which comes later and has only a part of its command.
-  void note_call(const Event& call) const {
-    const Effect effect = effect_of(call, INT64_MAX);
+  void note_call(const Event& call, ParsedCall& parsed) const {
+    const Effect effect = effect_of(parsed, INT64_MAX);
     if (!effect.edits && !effect.run && memory_["calls"].size() == 0) return;
     const Ref calls = memory_.field("calls");
     if (calls.size() >= most_calls) calls.erase(0);
@@ -82,11 +69,11 @@ class Runs {
   }
 
   // Returns the standing of the check at the moment when one command of a call starts.
-  std::string_view standing_before(const Command& guarded, const Event& call) const {
-    std::string_view now = standing_before(call);
+  std::string_view standing_before(const Command& guarded, ParsedCall& call) const {
+    std::string_view now = call.session.behind() ? standing::unknown : standing_before(Event(call.raw));
     const Effect effect = effect_of(call, guarded.position());
     if (effect.run) {
-      const bool suffices = demand_ == Demand::run || waits_for(*effect.run, guarded, call.as_bash());
+      const bool suffices = demand_ == Demand::run || waits_for(*effect.run, guarded, call.raw.as_bash());
       if (suffices || now != standing::passed) now = suffices ? standing::passed : standing::unheeded;
     }
     return effect.edits ? after_edit(now) : now;
@@ -102,16 +89,14 @@ class Runs {
   };
 
   // It looks only at the commands before the position `end`.
-  Effect effect_of(const Call& call, int64_t end) const {
+  Effect effect_of(ParsedCall& call, int64_t end) const {
     Effect effect;
-    if (call.action() == "command") {
-      for (const Command& run : canary::typed::find_commands(call.as_bash(), check_)) {
-        if (run.position() < end) effect.run.emplace(run);
-      }
+    for (const Command& run : call.commands_among({check_})) {
+      if (run.position() < end) effect.run.emplace(run);
     }
     // In `make check | tee out.txt`, the file belongs to the run.
     const int64_t start = effect.run ? effect.run->position() + (effect.run->piped() ? 2 : 1) : 0;
-    for (const Change& change : changes_of(call, session_)) {
+    for (const Change& change : call.changes()) {
       const int64_t position = change.position();
       effect.edits = effect.edits || (position >= start && position < end && makes_due(change));
     }
@@ -122,8 +107,7 @@ class Runs {
     // The milder demand lets the model tidy up after its check.
     if (change.removes && demand_ == Demand::run) return false;
     const auto is_below = [&](std::string_view name) { return is_within(name, folder_); };
-    return is_edit(change, session_) &&
-           (folder_.empty() || std::ranges::any_of(names_of(change, session_), is_below));
+    return is_edit(change) && (folder_.empty() || std::ranges::any_of(change.names, is_below));
   }
 
   std::string_view outcome_of(View call, const Event& result) const {
@@ -177,7 +161,6 @@ class Runs {
   std::string_view check_;
   std::string_view folder_;
   Demand demand_;
-  Session session_;
   Ref memory_;
 };
 

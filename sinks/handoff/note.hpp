@@ -14,12 +14,11 @@ constexpr size_t longest_note = 9300;
 
 // This is what the note needs to know besides the session's story.
 struct Occasion {
-  std::string reason;           // This is "request", "clear" or the code of a finding.
-  std::string triage;           // This is the whole of the alarm that stands, if one does.
-  std::string suspicion;        // This is the evidence of an injection, if one was ever suspected.
-  std::string last_reply;       // The transcript may not have it yet.
-  std::string earlier_prompts;  // These are from the handoff that this session took up.
-  std::string full_record;      // This is the path of the transcript or of its copy.
+  std::string reason;       // This is "request", "clear" or the code of a finding.
+  std::string triage;       // This is the whole of the alarm that stands, if one does.
+  std::string suspicion;    // This is the evidence of an injection, if one was ever suspected.
+  std::string last_reply;   // The transcript may not have it yet.
+  std::string full_record;  // This is the path of the transcript or of its copy.
 };
 
 struct Note {
@@ -101,8 +100,6 @@ inline std::vector<Section> sections(typed::Session session, const Occasion& occ
   return {
       {"What the user said, oldest first", 16,
        [](size_t room) { return std::string(typed::quote_prompts(room)); }},
-      {"What the user said in the session before that one", 4,
-       clipped(typed::mask(occasion.earlier_prompts), 3000)},
       {"Pinned by the user", 6, listed(masked(pins_if_any())), "text", true},
       {"The user's rules", 4, listed(masked(session.standing_rules())), "text", true},
       {"The latest compaction's summary, which later work may outdate", 6, clipped(story.summary()), models},
@@ -164,8 +161,7 @@ inline Note write_note(typed::Session session, const Occasion& occasion) {
     note.text += framed(all[i], contents[i]);
   }
   note.text += end;
-  note.prompts = occasion.earlier_prompts + (occasion.earlier_prompts.empty() ? "" : "\n") + contents.front();
-  note.prompts = text::clip(note.prompts, longest_note);
+  note.prompts = contents.front();
   return note;
 }
 

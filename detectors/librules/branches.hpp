@@ -45,30 +45,9 @@ inline std::optional<std::string_view> branch_entered_by(const Command& command)
 }
 
 // Where the disk shows no repository, as for a transcript from elsewhere, only the paths can tell.
-inline bool share_a_tree(std::string_view one, std::string_view other) {
-  if (one == other) return true;
-  const std::string_view tree = canary::typed::locate(one).tree();
-  if (tree != canary::typed::locate(other).tree()) return false;
-  return !tree.empty() || is_within(one, other) || is_within(other, one);
-}
-
-// Returns the branch of a path when the call starts, or "" if it is unknown.
-inline std::string_view branch_at(std::string_view path, const Call& call, const Session& session) {
-  if (!call.branch().empty() && share_a_tree(path, folder_of(call, session))) return call.branch();
-  return canary::typed::locate(path).branch();
-}
-
-// Returns the branch of a path once the commands before `position` have run.
-inline std::string_view branch_at(std::string_view path, int64_t position, const Call& call,
-                                  const Session& session) {
-  std::string_view branch = branch_at(path, call, session);
-  if (position == 0) return branch;
-  const std::string_view start = folder_of(call, session);
-  for (const Command& earlier : canary::typed::parse_command(call.as_bash(), start)) {
-    const auto entered = earlier.position() < position ? branch_entered_by(earlier) : std::nullopt;
-    if (entered && share_a_tree(earlier.folder().empty() ? start : earlier.folder(), path)) branch = *entered;
-  }
-  return branch;
+inline bool share_a_tree(const Location& one, const Location& other) {
+  if (one.tree() != other.tree()) return false;
+  return !one.tree().empty() || is_within(one.path(), other.path()) || is_within(other.path(), one.path());
 }
 
 }  // namespace rules

@@ -1,0 +1,19 @@
+// The files that canary has made in the user's home. It deletes no other, wherever the user has put that.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace canary {
+
+// It gives the files in the folder of sessions by session, as far as their names tell. It opens none.
+std::map<std::string, std::vector<std::string>> files_named_after_sessions();
+
+// It looks into those files, and deletes the ones that really are canary's.
+void remove_session_files(const std::string& id, const std::vector<std::string>& files);
+
+// It deletes all that canary keeps, but for backups and the record of installs.
+void purge();
+
+}  // namespace canary
