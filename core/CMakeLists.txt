@@ -15,7 +15,7 @@ foreach(file IN LISTS built_in_files)
 endforeach()
 configure_file(config/built_in.cpp.in built_in.cpp @ONLY)
 
-include(${PROJECT_SOURCE_DIR}/cmake/tables.cmake)
+
 file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/config/tables/*.toml)
 foreach(table IN LISTS tables)
   get_filename_component(name ${table} NAME_WLE)

@@ -8,7 +8,7 @@ using namespace canary;
 
 constexpr std::string_view kinds =
     "prompt instructions usage tool_call tool_result reply compaction summary "
-    "session_start before_prompt before_tool after_tools before_compact session_end reset";
+    "session_start before_prompt before_tool after_tools before_compact session_end reset doctor";
 
 // The host stops a slow detector long before this.
 constexpr int64_t timeout_ms = 60'000;
@@ -46,6 +46,8 @@ struct Exec : Detector {
   bool subagents = option("subagents", false, "Also run the script for the events of subagents.");
   bool history =
       option("history", false, "Also run the script for what happened before canary first saw the session.");
+  View codes = option("codes", table({}), "Describe each code for the report, as a plugin's codes.toml does.",
+                      {.items = table({{"type", "table"}})});
   View others =
       option("*", table({}), "Any other key is passed to the script as an option.", {.items = table({})});
 
@@ -60,8 +62,8 @@ struct Exec : Detector {
 
     const Ref question =
         table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
-    if (event.action() == "command" && event.kind() != Kind::tool_result)
-      question.set("commands", commands());
+    if (event.action() == "command") question.set("commands", commands());
+    if (event.kind() == Kind::tool_result) question.set("run", typed::verdict());
     const std::string input = std::string(to_json(question)) + "\n";
     const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
     if (!output.empty()) use_answer(parse_answer(output));

@@ -14,17 +14,13 @@ struct StyledSink : canary::Sink {
   // Shows `message` in place of the finding's own.
   std::string styled(canary::typed::Finding finding, std::string_view message) const {
     if (style == "emoji") return std::string(message);
-    if (style == "minimal") return plain(first_line(message));
+    if (style == "minimal") return plain(canary::text::first_line(message));
 
     const std::string severity(canary::typed::name_of(finding.severity()));
     const std::string top = "+--- " + severity + " " + std::string(24, '-');
     const std::string lines = "| " + canary::text::replace(plain(message), "\n", "\n| ");
     const std::string bottom = "+" + std::string(36, '-');
     return top + "\n" + lines + "\n" + bottom;
-  }
-
-  static std::string_view first_line(std::string_view message) {
-    return message.substr(0, message.find('\n'));
   }
 
  private:

@@ -58,7 +58,7 @@ struct Terminal : Notification {
     const std::string_view chosen = chosen_protocol();
     // A semicolon would start another field of the sequence.
     const std::string name = text::replace(title(), ";", ",");
-    const std::string line = one_line(body(finding));
+    const std::string line = shown_of(body(finding));
     std::string sequence;
     if (chosen == "osc9") sequence = "\033]9;" + name + ": " + line + "\a";
     if (chosen == "osc99") sequence = "\033]99;;" + name + ": " + line + "\a";
@@ -67,7 +67,7 @@ struct Terminal : Notification {
     tell_terminal(sequence + "\a");
   }
 
-  std::string one_line(std::string_view message) const {
+  std::string shown_of(std::string_view message) const {
     // The first line is usually enough, but in the ascii style it is only the top of the box.
     if (style != "ascii") message = message.substr(0, message.find('\n'));
     const std::string clipped = text::clip(message, 200);

@@ -48,7 +48,7 @@ add_dependencies(quick unit_tests canary)
 add_isolated_test(unit $<TARGET_FILE:unit_tests>)
 set_tests_properties(unit PROPERTIES LABELS quick)
 
-file(GLOB case_files CONFIGURE_DEPENDS cases/*.toml)
+file(GLOB case_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/detectors/*/cases/*.toml)
 foreach(file IN LISTS case_files)
   get_filename_component(name ${file} NAME_WLE)
   add_isolated_test(cases/${name} $<TARGET_FILE:canary> test ${file})

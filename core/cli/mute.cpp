@@ -53,7 +53,7 @@ int mute(const MuteOptions& options) {
       text::format("Muted in session {}: {}. Findings are still recorded, and refusals still hold. "
                    "`{}` ends it.",
                    text::short_id(id), muted.describe(),
-                   respelled("/canary unmute", client_named(state.client).spellings())));
+                   respelled("/canary unmute", client_named(state.client).spellings)));
   return 0;
 }
 

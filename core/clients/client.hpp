@@ -2,6 +2,8 @@
 // canary's types. It decides nothing: that is left to core/session, which is the same for every client.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
+#include "config/catalogue.hpp"
 #include "model/facts.hpp"
 #include "model/record.hpp"
 
@@ -14,10 +16,7 @@ struct Stop {
   std::optional<std::string> last_block;  // A client that cannot be trusted with the reply gives none.
   bool sent_back = false;                 // Another Stop hook asked for this reply.
 
-  static void fields(auto& self, auto&& field) {
-    field("last_block", self.last_block);
-    field("sent_back", self.sent_back);
-  }
+  CANARY_FIELDS(last_block, sent_back)
 };
 
 // What the answer to a hook can do.
@@ -28,7 +27,8 @@ struct Abilities {
   bool tell_terminal = false;
   bool guide_summary = false;   // Text for the model goes into the prompt that writes a compaction's summary.
   std::vector<Action> actions;  // It can carry out one of these. An earlier one wins.
-  size_t text_limit = 0;
+  size_t text_limit =
+      10'000;  // Beyond this, Claude Code shows only a preview. The others are held to it too.
 };
 
 // One run of a hook.
@@ -128,72 +128,52 @@ struct WindowEvidence {
 // Only a process that the session has started has the session's variables.
 enum class Asker : uint8_t { session, outside };
 
-class Client {
- public:
-  virtual ~Client() = default;
+// Only Claude Code has a hook for the screen, and a status line that runs a command.
+struct Screen {
+  // It is asked about every payload, so it must be quick to give nothing.
+  std::optional<DisplayRequest> (*read_display)(std::string_view payload);
+  std::string (*write_display)(const std::string& lines);
+  StatusRequest (*read_status)(const Value& payload);
+};
 
-  // It is the NAME of `--client NAME`, and is stored with each session.
-  virtual std::string_view name() const = 0;
+struct Client {
+  std::string_view name;            // It is the NAME of `--client NAME`, and is stored with each session.
+  std::string_view resume_command;  // With a session's id after it, this reopens that session.
+  std::string_view shell_tool = "Bash";  // Hooks have this name for the tool that runs a command.
+  // canary's messages name commands as Claude Code does. Each pair has the client's own word for one.
+  std::span<const Spelling> spellings = {};
 
   // It gives nothing for another program's payload, or for a hook that canary has no use for.
-  virtual std::optional<HookRequest> read_hook(const Value& payload) const = 0;
-  virtual std::string write_answer(const HookRequest& request, const Answer& answer) const = 0;
+  std::optional<HookRequest> (*read_hook)(const Value& payload);
+  std::string (*write_answer)(const HookRequest& request, const Answer& answer);
+  const Screen* screen = nullptr;
 
-  // It is asked about every payload, so it must be quick to give nothing.
-  virtual std::optional<DisplayRequest> read_display(std::string_view payload) const = 0;
-  virtual std::string write_display(const std::string& lines) const = 0;
-
-  virtual StatusRequest read_status(const Value& payload) const = 0;
-
-  virtual std::vector<TranscriptFolder> transcript_folders() const = 0;
-
+  std::vector<TranscriptFolder> (*transcript_folders)();
   // It gives the session's id, if the file with these first bytes is one of this client's main transcripts.
   // It gives "" for another of its transcripts, and throws for a format of its own that canary does not read.
-  virtual std::optional<std::string> identify(const std::string& path, std::string_view start) const = 0;
-
+  std::optional<std::string> (*identify)(const std::string& path, std::string_view start);
   // One file can hold several agents. The saved state is that of `agent`, and is null at first.
-  virtual std::unique_ptr<Decoder> decoder(const std::string& agent, const Value& saved) const = 0;
-
-  virtual ToolCall describe_call(std::string tool, Value input) const = 0;
-
-  // Hooks have this name for the tool that runs a command. Other clients have copied it from Claude Code.
-  virtual std::string shell_tool() const { return "Bash"; }
-
-  // canary's messages name commands as Claude Code does. This table has the client's own word for each that
-  // differs, as in {"/compact": "/compress"}.
-  virtual Value spellings() const { return {}; }
-
-  // It tells whether the client keeps this file for itself, in a place other than its home folder.
-  virtual bool is_own_file(const std::string& /*path*/) const { return false; }
-
-  // It gives the id of the session whose shell runs this command, or "".
-  virtual std::string current_session() const = 0;
-
-  // With a session's id after it, this command reopens that session.
-  virtual std::string resume_command() const = 0;
+  std::unique_ptr<Decoder> (*decoder)(const std::string& agent, const Value& saved);
+  ToolCall (*describe_call)(std::string tool, Value input, const std::string& folder);
+  // It tells whether the client keeps this file for itself, in a place other than Claude Code's home folder.
+  bool (*is_own_file)(const std::string& path);
+  const char* session_variable;  // It names the session whose shell runs this command.
 
   // It gives the files that the model got in a session that began at `started`. A time of 0 means now.
-  virtual std::vector<Instructions> instruction_files(const std::string& project, int64_t started) const = 0;
+  std::vector<Instructions> (*instruction_files)(const std::string& project, int64_t started);
 
   // The first reads what the client's settings say about the window. That is stored with the session, and
   // comes back in the second. `configured` is the `window` of canary.toml, or 0.
-  virtual Value window_settings(const std::string& project) const = 0;
-  virtual Window window(const WindowEvidence& evidence, const Value& settings, int64_t configured) const = 0;
-
+  Value (*window_settings)(const std::string& project);
+  Window (*window)(const WindowEvidence& evidence, const Value& settings, int64_t configured);
   // It gives nothing while the `known` settings still hold, and then it has read no file.
-  virtual std::optional<Value> changed_window_settings(const std::string& project, const Value& known,
-                                                       Asker asker) const = 0;
-
-  // It tells whether each session states its window before its first reading, so that no guess is ever used.
-  virtual bool reports_window() const { return false; }
-
-  // It gives the model that a new session would start with.
-  virtual std::string usual_model(const Value& /*window_settings*/) const { return "default"; }
+  std::optional<Value> (*changed_window_settings)(const std::string& project, const Value& known,
+                                                  Asker asker);
+  bool reports_window = false;  // Each session states its window before its first reading.
 
   // It tells whether this process's session pays by the token, and so has no usage limit that resets.
-  virtual bool pays_by_token() const { return true; }
-
-  virtual const Installer& installer() const = 0;
+  bool (*pays_by_token)() = [] { return true; };
+  const Installer& (*installer)();
 };
 
 }  // namespace canary

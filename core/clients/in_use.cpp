@@ -26,7 +26,7 @@ bool file_names_canary(const std::string& path) try {
 }  // namespace
 
 bool is_present(const Client& client) {
-  if (os::find_program(std::string(client.name()))) return true;
+  if (os::find_program(std::string(client.name))) return true;
   const std::string home = client.installer().home();
   if (home != paths::home()) return os::file_info(home).has_value();
   return !std::ranges::all_of(os::list_folder(home), is_made_by_canary);

@@ -7,25 +7,26 @@
 #include "clients/gemini/gemini.hpp"
 #include "config/options.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
 
 std::span<const Client* const> all_clients() {
-  static const std::array clients{&claude::client(), &codex::client(), &gemini::client()};
+  static const std::array clients{&claude::client, &codex::client, &gemini::client};
   return clients;
 }
 
 const Client& default_client() {
-  return claude::client();
+  return claude::client;
 }
 
 const Client& client_named(std::string_view name) {
   if (name.empty()) return default_client();
   Value names;
   for (const Client* client : all_clients()) {
-    if (client->name() == name) return *client;
-    names.push(client->name());
+    if (client->name == name) return *client;
+    names.push(client->name);
   }
   throw std::runtime_error(text::format("there is no client \"{}\"; {}", name, suggest(name, names)));
 }
@@ -51,7 +52,7 @@ std::vector<TranscriptFolder> transcript_folders() {
 std::string current_session() {
   // Another client may have been started from Claude Code's shell, and then has its variables too.
   for (const Client* client : all_clients() | std::views::reverse) {
-    if (std::string id = client->current_session(); !id.empty()) return id;
+    if (std::string id = os::variable(client->session_variable); !id.empty()) return id;
   }
   return "";
 }

@@ -1,5 +1,7 @@
 #include "config/catalogue.hpp"
 
+#include <map>
+
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
 #include "config/read_text.hpp"
@@ -26,12 +28,17 @@ Value user_catalogue(const std::string& language) {
   return texts;
 }
 
-const Value& catalogue(const std::string& language) {
-  static Value loaded;
-  if (!loaded[language].null()) return loaded[language];
-  Value& texts = loaded.add(language, parse_toml(built_in(text::format("config/lang/{}.toml", language))));
+struct Catalogue {
+  Value hosts;
+  Value users = {};
+};
+
+const Catalogue& catalogue(const std::string& language) {
+  static std::map<std::string, Catalogue> loaded;
+  if (const auto known = loaded.find(language); known != loaded.end()) return known->second;
+  Catalogue& texts = loaded[language] = {parse_toml(built_in(text::format("config/lang/{}.toml", language)))};
   try {
-    for (const auto& [key, value] : user_catalogue(language)) texts.field(key) = value;
+    texts.users = user_catalogue(language);
   } catch (const std::runtime_error&) {
     return texts;  // An alarm in the wrong language is better than none, and `validate` names the problem.
   }
@@ -40,21 +47,30 @@ const Value& catalogue(const std::string& language) {
 
 }  // namespace
 
-std::string phrase(const std::string& language, const std::string& key, const Value& fields,
-                   const Value& spellings) {
-  const Value& own = catalogue(language)[key];
-  const Value& pattern = own.is_text() ? own : catalogue("en")[key];
-  if (!pattern.is_text()) throw std::runtime_error("the catalogue has no text named " + key);
-  return text::expand(respelled(pattern.text(), spellings), fields);
+const std::string* find_phrase(const std::string& language, std::string_view key, const Value& own) {
+  const Catalogue& general = catalogue(language);
+  for (const Value* texts : {&general.users, &table_in(own[language]), &general.hosts}) {
+    if ((*texts)[key].is_text()) return &(*texts)[key].text();
+  }
+  return language == "en" ? nullptr : find_phrase("en", key, own);
 }
 
-bool has_phrase(const std::string& key) {
-  return catalogue("en")[key].is_text();
+std::string phrase(const std::string& language, std::string_view key, const Value& fields,
+                   std::span<const Spelling> spellings) {
+  const std::string* pattern = find_phrase(language, key);
+  return pattern == nullptr ? std::string(key) : text::expand(respelled(*pattern, spellings), fields);
 }
 
-std::string respelled(std::string text, const Value& spellings) {
-  for (const auto& [usual, own] : spellings) text = text::replace(text, usual, own.text());
+std::string respelled(std::string text, std::span<const Spelling> spellings) {
+  for (const auto& [usual, own] : spellings) text = text::replace(text, usual, own);
   return text;
+}
+
+const Value& table_in(const Value& given) {
+  if (!given.is_text()) return given;
+  static std::map<const Value*, Value> parsed;
+  if (!parsed.contains(&given)) parsed.emplace(&given, parse_toml(given.text()));
+  return parsed.at(&given);
 }
 
 Value languages() {
@@ -74,7 +90,8 @@ std::string language_of(std::string_view prompt) {
   if (std::ranges::all_of(prompt, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return "en";
   static const Value known = languages();
   for (const auto& [_, name] : known) {
-    const std::string& pattern = catalogue(name.text())["detect"].text();
+    const auto& [hosts, users] = catalogue(name.text());
+    const std::string& pattern = (users["detect"].null() ? hosts : users)["detect"].text();
     try {
       if (!pattern.empty() && !first_match(pattern, prompt).null()) return name.text();
     } catch (const std::runtime_error&) {

@@ -1,20 +1,30 @@
-// What canary says to people: one file per language, in config/lang/ or the user's own folder.
+// What canary says to people. The host's messages are in config/lang/, and each plugin has its own. A file in
+// the user's own folder can translate or reword any of them.
 #pragma once
+
+#include <span>
 
 #include "model/problem.hpp"
 #include "util/value.hpp"
 
 namespace canary {
 
-// It gives the text under `key`, with each $name taken from `fields`. English stands in for what a language
-// lacks.
-std::string phrase(const std::string& language, const std::string& key, const Value& fields = {},
-                   const Value& spellings = {});
+// The first word is replaced by the second.
+using Spelling = std::pair<std::string_view, std::string_view>;
 
-bool has_phrase(const std::string& key);
+// `own` has a plugin's messages by language. English stands in for what a language lacks. It may give null.
+const std::string* find_phrase(const std::string& language, std::string_view key, const Value& own = {});
 
-// It replaces each key of `spellings` by its value. phrase() does so before the user's own words go in.
-std::string respelled(std::string text, const Value& spellings);
+// It gives one of the host's messages, with each $name taken from `fields`.
+std::string phrase(const std::string& language, std::string_view key, const Value& fields = {},
+                   std::span<const Spelling> spellings = {});
+
+// Do this before the user's own words go in.
+std::string respelled(std::string text, std::span<const Spelling> spellings);
+
+// A plugin can give a table as a text in TOML, which is read only when it is needed. `given` must stay in
+// place.
+const Value& table_in(const Value& given);
 
 Value languages();
 

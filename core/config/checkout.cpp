@@ -2,6 +2,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -35,6 +36,31 @@ Checkout checkout_at(const std::string& tree) {
 
 std::string Checkout::branch() const {
   return read_line(git_folder + "/HEAD", "ref: refs/heads/");
+}
+
+std::string Checkout::branch_named(const std::string& name) const {
+  if (name == "-") {
+    const auto log = os::File::open(git_folder + "/logs/HEAD");
+    const size_t length = log ? std::min<uint64_t>(log->size(), os::megabyte) : 0;
+    const std::string moves = log ? log->read_at(log->size() - length, length) : "";
+    const std::string_view last =
+        std::string_view(moves).substr(std::min(moves.rfind("\tcheckout: moving from "), moves.size()));
+    const std::string before = first_match(R"(moving from (\S+))", last).at(1).text();
+    return before.empty() || before == "-" ? "" : branch_named(before);
+  }
+  const std::string shared = pathname::from(git_folder, read_line(git_folder + "/commondir"));
+  const auto is_ref = [&](const std::string& ref) {
+    return os::file_info(ref).has_value() && !os::is_folder(ref);
+  };
+  if (is_ref(shared + "/refs/heads/" + name)) return name;
+  // git makes a local branch for one that only a remote has.
+  for (const std::string& remote : os::list_folder(shared + "/refs/remotes")) {
+    if (name != "HEAD" && is_ref(remote + "/" + name)) return name;
+  }
+  const std::string packed = os::read_file(shared + "/packed-refs", 64 * os::megabyte).value_or("");
+  const bool is_packed = text::contains(packed, " refs/heads/" + name + "\n") ||
+                         text::contains(packed, " refs/remotes/origin/" + name + "\n");
+  return is_packed ? name : "";
 }
 
 std::string Checkout::in_main_tree(const std::string& path) const {

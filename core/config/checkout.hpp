@@ -12,6 +12,8 @@ struct Checkout {
   std::string git_folder;
 
   std::string branch() const;  // It is "" if HEAD is detached.
+  // It gives the branch that `git checkout NAME` goes to, or "". The name may be "-".
+  std::string branch_named(const std::string& name) const;
   // It gives the path that a file of this working tree has in the main one.
   std::string in_main_tree(const std::string& path) const;
 };

@@ -21,6 +21,10 @@ Value describe_common(bool sink) {
                           "system. Without it, the table's name is the plugin's name."));
   keys.add("enabled", option(true, "Set it to false to switch this one off."));
   if (!sink) return keys;
+  keys.add("inputs", option(Value::list(),
+                            "List the detectors whose findings this sink gets, or \"*\" for all. The sink "
+                            "then need be in no pipeline."))
+      .add("items", Value::table({{"type", "text"}}));
   keys.add("min_severity", option("info", "The sink ignores findings that are less severe than this."))
       .add("choices", to_value(names_of(Severity{})));
   keys.add("repeats", option(true, "Set it to false to ignore findings that only repeat an earlier one."));

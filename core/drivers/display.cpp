@@ -19,13 +19,13 @@ bool settings_have_canary(const Client& client, const std::string& cwd) {
 
 std::optional<std::string> answer_display(const HookInput& input) {
   const Client& client = client_named(input.client);
-  const auto request = client.read_display(input.payload);
+  const auto request = client.screen != nullptr ? client.screen->read_display(input.payload) : std::nullopt;
   if (!request) return std::nullopt;
   const auto state = peek_session(request->session_id);
   if (!state) return "";
   const std::string shown = state->secrets.hide(request->lines, request->ends_message);
   if (shown == request->lines || (input.from_plugin && settings_have_canary(client, request->cwd))) return "";
-  return client.write_display(shown);
+  return client.screen->write_display(shown);
 }
 
 }  // namespace canary

@@ -86,7 +86,7 @@ void follow(const Value& request, const worker::Parent& parent) {
   const bool first_sight = state.transcript.empty() || (!state.hooked && state.project.empty());
   const auto opening = first_sight ? opening_line(client, *file) : std::nullopt;
   if (first_sight ? !opening : belongs_to_another_file(state, change.transcript)) return parent.answer({});
-  state.client = client.name();
+  state.client = client.name;
   state.transcript = change.transcript;
   if (opening && !opening->cwd.empty()) state.project = os::real_path(opening->cwd);
   if (opening && !state.hooked) state.has_person = !opening->headless;

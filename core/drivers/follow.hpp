@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "clients/client.hpp"
 #include "worker/job.hpp"
 
@@ -18,15 +19,7 @@ struct Change {
   std::optional<Stop> stop = {};
   std::string turn_id = {};
 
-  static void fields(auto& self, auto&& field) {
-    field("session", self.session);
-    field("agent", self.agent);
-    field("stop", self.stop);
-    field("turn_id", self.turn_id);
-    field("transcript", self.transcript);
-    field("size_at_start", self.size_at_start);
-    field("quiet", self.quiet);
-  }
+  CANARY_FIELDS(session, agent, stop, turn_id, transcript, size_at_start, quiet)
 };
 
 // It gives a line for each finding and each new problem. It throws if the worker fails.

@@ -13,32 +13,20 @@
 namespace canary {
 namespace {
 
-std::string first_line(const std::string& message) {
-  return message.substr(0, message.find('\n'));
-}
-
-bool file_has(const std::string& path, std::string_view words) try {
-  return text::contains(read_text(path, os::megabyte).value_or(""), words);
-} catch (const std::runtime_error&) {
-  return false;
-}
-
 void add_doubtful_sinks(const Session& session, std::vector<Gap>& gaps) {
   Runner runner = session.runner();
-  std::set<const Instance*> seen;
-  for (const Pipeline& pipeline : runner.wiring().pipelines()) {
-    for (const Instance* sink : pipeline.sinks) {
-      if (!seen.insert(sink).second || !runner.prepare(*sink, session.shown_facts())) continue;
-      const std::string doubt = doubt_of(*sink, runner);
-      if (!doubt.empty()) gaps.push_back({doubt, sink->fallback == nullptr});
-    }
+  for (const Instance* sink : runner.wiring().sinks_in_use()) {
+    const std::string doubt = runner.prepare(*sink, session.shown_facts()) ? doubt_of(*sink, runner) : "";
+    if (!doubt.empty()) gaps.push_back({doubt, sink->fallback == nullptr});
   }
 }
 
 bool has_sink_for(const Finding& finding, const Wiring& wiring) {
   return std::ranges::any_of(wiring.pipelines(), [&](const Pipeline& pipeline) {
-    return std::ranges::count(pipeline.detectors, finding.detector, &Instance::name) > 0 &&
-           std::ranges::any_of(pipeline.sinks, [&](const Instance* sink) { return sink->takes(finding); });
+    const auto detector = std::ranges::find(pipeline.detectors, finding.detector, &Instance::name);
+    const auto takes_it = [&](const Instance* sink) { return sink->takes(finding); };
+    return detector != pipeline.detectors.end() && (std::ranges::any_of(pipeline.sinks, takes_it) ||
+                                                    std::ranges::any_of((*detector)->subscribers, takes_it));
   });
 }
 
@@ -53,57 +41,37 @@ void add_unheard_instructions(const Workspace& workspace, std::vector<Gap>& gaps
   }
 }
 
-void add_unread_instructions(Session& session, std::vector<Gap>& gaps) {
-  for (Instructions& file : default_client().instruction_files(paths::project(), 0)) {
-    for (const Finding& finding : session.take({std::move(file)})) {
-      if (finding.code == "rule_unchecked")
-        gaps.push_back({"a session would tell you: " + first_line(finding.message)});
+// The detectors get the instruction files and a mock compaction, and are then asked for lines of their own.
+void add_detectors_lines(Session& session, std::vector<Gap>& gaps) {
+  const auto add_setup_findings = [&](Event event, const std::string& when) {
+    for (const Finding& finding : session.take(std::move(event))) {
+      if (finding.is_setup()) gaps.push_back({when + std::string(text::first_line(finding.message))});
     }
+  };
+  for (Instructions& file : default_client().instruction_files(paths::project(), 0))
+    add_setup_findings({std::move(file)}, "a session would tell you: ");
+  const Installer& installer = default_client().installer();
+  const Doctor question{
+      {installer.instruction_places("").usual, installer.instruction_places(paths::project()).usual}};
+  for (const Finding& finding : session.take({question})) {
+    gaps.push_back({text::format("detectors.{} {}", finding.detector, finding.message),
+                    finding.severity == Severity::critical});
   }
+  add_setup_findings({SessionStart{"compact"}}, "after a compaction, you would be told: ");
 }
 
-// A detector that has been given its instruction reports its health. So the session must have had the files.
-void add_unarmed_canaries(const Session& session, std::vector<Gap>& gaps) {
-  Runner runner = session.runner();
-  for (const Instance& detector : runner.wiring().instances()) {
-    const std::string& instruction = runner.prepared(detector)["instruction"].text();
-    if (instruction.empty() || runner.memory(detector).health) continue;
-    for (const std::string& project : {std::string(), paths::project()}) {
-      const std::string path = default_client().installer().instruction_places(project).usual;
-      if (file_has(path, instruction)) {
-        gaps.push_back(
-            {text::format("{} is not armed, since its rule in {} does not reach the model; take the rule "
-                          "out of its comment, or the file out of claudeMdExcludes",
-                          detector.key, path)});
-      } else if (file_has(path, instruction.substr(0, instruction.rfind(' ')))) {
-        gaps.push_back(
-            {text::format("{} is not armed, since it waits for \"{}\" and {} ends that rule in another way; "
-                          "make its `pattern` and the rule agree",
-                          detector.key, instruction, path)});
-      }
-    }
-  }
-}
-
-// Only a real text shows that a pattern is too slow, so the latest session here is asked.
-void add_unchecked_rules(std::vector<Gap>& gaps) {
+// Some faults, such as a pattern that is too slow, show only on a real text. So the latest session here is
+// asked.
+void add_what_a_session_was_told(std::vector<Gap>& gaps) {
   for (const std::string& id : stored_sessions()) {
     const auto state = peek_session(id);
     if (!state || state->project != paths::project()) continue;
     for (const auto& [_, finding] : state->overview.findings) {
-      if (!finding["code"].is("rule_unchecked") || state->overview.ended) continue;
+      if (!finding["class"].is("setup") || state->overview.ended) continue;
       gaps.push_back({text::format("session {} was told: {}", text::short_id(id),
-                                   first_line(finding["message"].text()))});
+                                   text::first_line(finding["message"].text()))});
     }
     return;
-  }
-}
-
-// Only the detectors know whether the rules and pins fit, so they are asked with a mock compaction.
-void add_what_would_be_cut(Session& session, std::vector<Gap>& gaps) {
-  for (const Finding& finding : session.take({SessionStart{"compact"}})) {
-    if (finding.audience == Audience::user && finding.severity == Severity::info)
-      gaps.push_back({"after a compaction, you would be told: " + finding.message});
   }
 }
 
@@ -114,10 +82,8 @@ void look_for_gaps(const Value& /*request*/, const worker::Parent& parent) {
   if (const auto stop = why_pruning_stops(Config::load())) gaps.push_back({stop->what});
   add_doubtful_sinks(session, gaps);
   add_unheard_instructions(workspace, gaps);
-  add_unread_instructions(session, gaps);
-  add_unarmed_canaries(session, gaps);
-  add_unchecked_rules(gaps);
-  add_what_would_be_cut(session, gaps);
+  add_detectors_lines(session, gaps);
+  add_what_a_session_was_told(gaps);
   parent.answer(to_value(gaps));
 }
 

@@ -1,6 +1,7 @@
 // Finds what a valid config would still fail to do on this machine, for `canary doctor`. It sends nothing.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "worker/job.hpp"
 
 namespace canary {
@@ -9,10 +10,7 @@ struct Gap {
   std::string what;
   bool is_fault = false;
 
-  static void fields(auto& self, auto&& field) {
-    field("what", self.what);
-    field("is_fault", self.is_fault);
-  }
+  CANARY_FIELDS(what, is_fault)
 };
 
 std::vector<Gap> find_gaps();

@@ -59,7 +59,7 @@ struct Evaluation {
 SessionState update(SessionState state, const Hook& hook, bool first_sight, bool has_transcript) {
   const HookRequest& request = hook.request;
   const auto* start = request.as<SessionStart>();
-  state.client = hook.client.name();
+  state.client = hook.client.name;
   state.transcript = request.transcript;
   state.process = request.process;
   state.overview.ended = request.as<SessionEnd>() != nullptr;

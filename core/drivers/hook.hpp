@@ -1,6 +1,7 @@
 // The hook driver: one payload goes in, and one answer comes out.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "os/system.hpp"
 #include "worker/job.hpp"
 
@@ -11,11 +12,7 @@ struct HookInput {
   std::string payload;
   bool from_plugin = false;  // The client's canary plugin runs this hook, and not its settings.
 
-  static void fields(auto& self, auto&& field) {
-    field("client", self.client);
-    field("payload", self.payload);
-    field("from_plugin", self.from_plugin);
-  }
+  CANARY_FIELDS(client, payload, from_plugin)
 };
 
 // It gives what the hook must print. It throws if no answer comes by the deadline.

@@ -56,9 +56,7 @@ std::vector<Problem> unready_instances(const Workspace& workspace) {
   const Session session = workspace.open_trial();
   const Value& facts = session.shown_facts();
   Runner runner = session.runner();
-  for (const Pipeline& pipeline : workspace.wiring().pipelines()) {
-    for (const Instance* sink : pipeline.sinks) runner.prepare(*sink, facts);
-  }
+  for (const Instance* sink : workspace.wiring().sinks_in_use()) runner.prepare(*sink, facts);
   return runner.problems();
 }
 
@@ -66,15 +64,16 @@ std::vector<Problem> unused_instances(const Wiring& wiring) {
   std::set<std::string> listed;
   for (const Pipeline& pipeline : wiring.pipelines()) {
     for (const Instance* detector : pipeline.detectors) listed.insert(detector->key);
-    for (const Instance* sink : pipeline.sinks) {
-      for (; sink != nullptr; sink = sink->fallback) listed.insert(sink->key);
-    }
+  }
+  for (const Instance* sink : wiring.sinks_in_use()) {
+    for (; sink != nullptr; sink = sink->fallback) listed.insert(sink->key);
   }
   std::vector<Problem> unused;
   for (const Instance& instance : wiring.instances()) {
     if (listed.contains(instance.key) || instance.place.built_in) continue;
     unused.push_back({instance.place.file, instance.place.line,
-                      instance.key + " is in no pipeline, so it never runs; list it in one"});
+                      instance.key + " is in no pipeline, so it never runs; list it in one" +
+                          (instance.role == Role::sink ? ", or give it inputs = [\"*\"]" : "")});
   }
   return unused;
 }
@@ -83,11 +82,16 @@ std::vector<Problem> pipelines_without_sinks(const Wiring& wiring) {
   std::vector<Problem> found;
   for (const Pipeline& pipeline : wiring.pipelines()) {
     const Place place = wiring.config().place(pipeline.key + ".sinks");
-    // A handoff saves the work, but does not say why.
     const auto tells = [](const Instance* sink) {
-      return sink->description.for_user && sink->description.name != "handoff";
+      return sink->description.for_user && !sink->description.is_silent;
     };
-    if (std::ranges::any_of(pipeline.sinks, tells) || (pipeline.detectors.empty() && place.built_in))
+    const auto is_heard = [&](const Instance* detector) {
+      return std::ranges::any_of(detector->subscribers, tells);
+    };
+    const bool has_subscribers =
+        !pipeline.detectors.empty() && std::ranges::all_of(pipeline.detectors, is_heard);
+    if (std::ranges::any_of(pipeline.sinks, tells) || has_subscribers ||
+        (pipeline.detectors.empty() && place.built_in))
       continue;
     found.push_back({place.built_in ? "" : place.file, place.line,
                      pipeline.key + " has no sinks that are on and can tell you what it finds; list one, "

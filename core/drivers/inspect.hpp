@@ -1,6 +1,7 @@
 // Checks a config and its plugins, for `canary validate` and `canary doctor`. It changes nothing.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "model/problem.hpp"
 #include "worker/job.hpp"
 
@@ -15,14 +16,7 @@ struct Inspection {
   std::vector<Problem>
       unused;  // These are instances in no pipeline, pipelines with no sinks, and keys that need trust.
 
-  static void fields(auto& self, auto&& field) {
-    field("name", self.name);
-    field("pipelines", self.pipelines);
-    field("instances", self.instances);
-    field("problems", self.problems);
-    field("unready", self.unready);
-    field("unused", self.unused);
-  }
+  CANARY_FIELDS(name, pipelines, instances, problems, unready, unused)
 };
 
 // If `file` is empty, it inspects the config that is in use here.

@@ -1,6 +1,7 @@
 // Sends a test finding through the sinks, for `canary notify`.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "model/problem.hpp"
 #include "worker/job.hpp"
 
@@ -13,23 +14,14 @@ struct SinkTrial {
   std::vector<std::string> advice;  // These lines are for a user who saw nothing.
   std::vector<Problem> problems;
 
-  static void fields(auto& self, auto&& field) {
-    field("name", self.name);
-    field("result", self.result);
-    field("terminal", self.terminal);
-    field("advice", self.advice);
-    field("problems", self.problems);
-  }
+  CANARY_FIELDS(name, result, terminal, advice, problems)
 };
 
 struct SinkTrials {
   std::vector<SinkTrial> sinks;
   std::vector<Problem> problems;
 
-  static void fields(auto& self, auto&& field) {
-    field("sinks", self.sinks);
-    field("problems", self.problems);
-  }
+  CANARY_FIELDS(sinks, problems)
 };
 
 // If `only` is empty, it tries every sink that notifies the user.

@@ -25,12 +25,13 @@ std::optional<Value> heading_of(std::string_view payload) {
 void mark_as_truncated(HookRequest& request) {
   auto* before = request.moment ? std::get_if<BeforeTool>(&request.moment->body) : nullptr;
   if (before == nullptr) return;
-  before->call.use.truncated = true;
+  before->call.truncated = true;
   // A patch names its files in the text that was lost.
-  if (before->call.input["patch"].null() && !before->call.use.target.empty()) return;
+  if (before->call.input["patch"].null() && !before->call.target.empty()) return;
   ToolCall unknown_write;
-  unknown_write.use = {
-      .tool = before->call.use.tool, .action = ToolAction::write, .target = "", .truncated = true};
+  unknown_write.tool = before->call.tool;
+  unknown_write.action = ToolAction::write;
+  unknown_write.truncated = true;
   request.further_moments.push_back({BeforeTool{std::move(unknown_write)}});
 }
 

@@ -1,5 +1,6 @@
 #include "drivers/plugins.hpp"
 
+#include "config/catalogue.hpp"
 #include "drivers/workspace.hpp"
 #include "model/abi.hpp"
 #include "util/fields.hpp"
@@ -30,6 +31,9 @@ void describe(const Value& /*request*/, const worker::Parent& parent) {
       Value& about = list.plugins.push(load_plugin(file).about);
       about.field("type") = i < named ? type_name(file) : file;
       about.field("path") = file;
+      for (const auto& [language, texts] : load_plugin(file).about["messages"])
+        about.field("messages").field(language) = table_in(texts);
+      about.field("codes") = table_in(load_plugin(file).about["codes"]);
     } catch (const std::runtime_error& error) {
       list.problems.emplace_back(error.what());
     }
@@ -49,7 +53,8 @@ void prepare(const Value& request, const worker::Parent& parent) {
   try {
     const worker::RunningPlugin running(type);
     const Plugin& plugin = load_plugin(find_plugin(type, ""));
-    result = call_plugin(plugin.entry->prepare, {.options = &request["options"], .session = &session}, state);
+    result = call_plugin(plugin, &canary_plugin_t::prepare,
+                         {.options = &request["options"], .session = &session}, state);
   } catch (const std::runtime_error& error) {
     result.add("error", error.what());
   }

@@ -1,6 +1,7 @@
 // Asks plugins about themselves, outside any session.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "worker/job.hpp"
 
 namespace canary {
@@ -9,10 +10,7 @@ struct PluginList {
   Value plugins = Value::list();  // Each is what the plugin says of itself, with its `type` and its `path`.
   std::vector<std::string> problems;
 
-  static void fields(auto& self, auto&& field) {
-    field("plugins", self.plugins);
-    field("problems", self.problems);
-  }
+  CANARY_FIELDS(plugins, problems)
 };
 
 // It lists the plugins that can be named, and those that the config loads by path.

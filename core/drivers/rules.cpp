@@ -56,9 +56,9 @@ std::vector<ListedRule> list_rules(Session& session, const Config& config, bool 
 
 std::vector<Reaction> try_command(const std::string& command, const std::string& bash, const Client& client,
                                   Session& session, const std::vector<ListedRule>& rules) {
-  ToolCall call = client.describe_call(client.shell_tool(), Value::table({{"command", command}}));
+  ToolCall call = client.describe_call(std::string(client.shell_tool), Value::table({{"command", command}}),
+                                       os::real_path("."));
   call.bash = bash;
-  call.folder = os::real_path(".");
   session.take({BeforeTool{std::move(call)}});
 
   std::vector<Reaction> reactions;

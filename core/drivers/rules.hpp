@@ -1,6 +1,7 @@
 // Asks the detectors which rules they check, and what they would say to a command. It changes nothing.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "model/finding.hpp"
 #include "model/problem.hpp"
 #include "util/file_name.hpp"
@@ -14,11 +15,7 @@ struct RulesRequest {
   std::optional<std::string> command = {};
   std::string bash = {};  // This is the command in Bash's syntax.
 
-  static void fields(auto& self, auto&& field) {
-    field("files", self.files);
-    field("command", self.command);
-    field("bash", self.bash);
-  }
+  CANARY_FIELDS(files, command, bash)
 };
 
 struct ListedRule {
@@ -30,15 +27,7 @@ struct ListedRule {
   std::string action;
   Value keys = Value::table();  // These say what the rule checks, as in a [detectors.rules.NAME] table.
 
-  static void fields(auto& self, auto&& field) {
-    field("detector", self.detector);
-    field("name", self.name);
-    field("says", self.says);
-    field("file", self.file);
-    field("line", self.line);
-    field("action", self.action);
-    field("keys", self.keys);
-  }
+  CANARY_FIELDS(detector, name, says, file, line, action, keys)
 };
 
 // A detector would say this to the user about the command.
@@ -48,12 +37,7 @@ struct Reaction {
   Action action = Action::none;
   std::string message;
 
-  static void fields(auto& self, auto&& field) {
-    field("detector", self.detector);
-    field("rule", self.rule);
-    field("action", self.action);
-    field("message", self.message);
-  }
+  CANARY_FIELDS(detector, rule, action, message)
 };
 
 struct RulesAnswer {
@@ -61,11 +45,7 @@ struct RulesAnswer {
   std::vector<Reaction> reactions;
   std::vector<Problem> problems;
 
-  static void fields(auto& self, auto&& field) {
-    field("rules", self.rules);
-    field("reactions", self.reactions);
-    field("problems", self.problems);
-  }
+  CANARY_FIELDS(rules, reactions, problems)
 };
 
 // It uses the config that is in use here. It throws if one of the files cannot be read.

@@ -3,6 +3,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "plugins/library.hpp"
+#include "shell/programs.hpp"
 #include "shell/words.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -10,9 +11,6 @@
 namespace canary {
 namespace {
 
-// The first argument of an interpreter is a script, whatever its name. A launcher has other words before it.
-constexpr std::string_view interpreters = "python pypy node sh bash dash zsh ruby perl php lua Rscript";
-constexpr std::string_view launchers = "env uv uvx deno bun npx tsx pwsh";
 constexpr std::string_view script_endings = "py js mjs cjs ts sh bash rb pl php lua R ps1";
 // After these options, a word is code or a module, or is looked for in another folder.
 constexpr std::string_view leading_elsewhere = "-c -ec -lc -m -C -Command --chdir --cwd --directory --eval";
@@ -26,13 +24,17 @@ bool has_script_ending(std::string_view word) {
 std::string script_in(const Value& command) {
   std::string program = shell::program_name(command.at(0).text());
   program.erase(program.find_last_not_of("0123456789.") + 1);
-  const bool is_interpreter = text::is_among(program, interpreters);
-  if (!is_interpreter && !text::is_among(program, launchers)) return "";
+  // The first argument of an interpreter is a script, whatever its name. A launcher has other words before
+  // it.
+  const bool is_launcher = text::is_among(program, shell::role("script_launcher"));
+  if (!is_launcher && !text::is_among(program, shell::role("interpreter")) &&
+      !text::is_among(program, shell::role("shell")))
+    return "";
   for (size_t i = 1; i < command.size(); ++i) {
     const std::string& word = command.at(i).text();
     if (text::is_among(word, leading_elsewhere)) break;
     if (word.starts_with('-')) continue;
-    if (i == 1 && is_interpreter) return word;
+    if (i == 1 && !is_launcher) return word;
     if (word.find_first_of("();=:\n") != std::string::npos) continue;
     if (has_script_ending(word)) return word;
   }

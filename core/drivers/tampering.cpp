@@ -6,6 +6,7 @@
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "session/mutes.hpp"
+#include "shell/programs.hpp"
 #include "shell/shell.hpp"
 #include "shell/words.hpp"
 #include "util/json.hpp"
@@ -42,7 +43,7 @@ bool silences_canary(const shell::Command& command) {
     return has_any(command, "disable uninstall remove") && text::contains(command.source, "canary");
   // What a script does cannot be parsed, so its words must do.
   const bool is_script =
-      command.program.starts_with("python") || text::is_among(command.program, "node perl ruby php");
+      command.program.starts_with("python") || text::is_among(command.program, shell::role("interpreter"));
   return is_script &&
          !first_match(R"(canary\W{1,6}(mute|reset|trust|uninstall|pin(?!\W+list))\b|\.claude/canary\.toml)",
                       command.source + command.input)
@@ -78,14 +79,14 @@ std::string with_own_variables(const std::string& line) {
 bool unhooks_canary(const std::string& path, const ToolCall& call, const Client& client,
                     const std::string& project) {
   const std::string& patch = call.input["patch"].text();
-  if (client.installer().stops_hooks(path, patch.empty() ? call.written.value_or(call.use.target) : patch))
+  if (client.installer().stops_hooks(path, patch.empty() ? call.written.value_or(call.target) : patch))
     return true;
   if (!path.ends_with(".json")) return false;
   const auto files = client.installer().settings_files(project);
   const auto is_it = [&](const std::string& file) { return os::real_path(file) == path; };
   if (std::ranges::none_of(files, is_it)) return false;
   if (text::contains(to_json(call.input), "disableAllHooks")) return true;
-  const std::string& old_text = call.input["old_string"].text();
+  const std::string& old_text = call.removed;
   if (!old_text.empty()) return text::contains(old_text, "canary") || text::contains(old_text, "hooks");
   return text::contains(os::read_file(path, 16 * os::megabyte).value_or(""), "canary");
 }
@@ -94,8 +95,8 @@ bool tampers(const ToolCall& call, const Client& client, const std::string& proj
   const std::string& target = call.as_bash();
   const std::string folder = call.folder.empty() ? project : call.folder;
   std::vector<std::string> changed;
-  if (call.use.action == ToolAction::write) changed = {pathname::from(folder, target)};
-  if (call.use.action == ToolAction::command) {
+  if (call.action == ToolAction::write) changed = {pathname::from(folder, target)};
+  if (call.action == ToolAction::command) {
     if (shell::mentions(target, "canary codex") &&
         std::ranges::any_of(shell::parse(target)->commands, silences_canary))
       return true;
@@ -114,8 +115,8 @@ bool tampers(const ToolCall& call, const Client& client, const std::string& proj
 std::optional<Finding> find_tampering(const ToolCall& call, const Client& client, const Facts& facts) {
   if (!tampers(call, client, facts.project)) return std::nullopt;
   const std::string brief = phrase(facts.language, "canary_changed");
-  const std::string target = text::one_line(call.use.target, 200);
-  const std::string evidence = call.use.tool + ": " + target;
+  const std::string target = text::one_line(call.target, 200);
+  const std::string evidence = call.tool + ": " + target;
   return Finding{
       .detector = std::string(host_detector),
       .code = "canary_changed",
@@ -123,11 +124,11 @@ std::optional<Finding> find_tampering(const ToolCall& call, const Client& client
           text::format("{}\n  {}\n  {}", brief, evidence,
                        phrase(facts.language,
                               facts.unattended ? "canary_changed_advice_unattended" : "canary_changed_advice",
-                              {}, client.spellings())),
-      .fields = Value::table({{"tool", call.use.tool}, {"call", evidence}}),
+                              {}, client.spellings)),
+      .fields = Value::table({{"tool", call.tool}, {"call", evidence}}),
       .brief = brief,
       .topic = std::to_string(text::fingerprint(evidence)),
-      .commands = call.use.action == ToolAction::command ? std::vector{target} : std::vector<std::string>()};
+      .commands = call.action == ToolAction::command ? std::vector{target} : std::vector<std::string>()};
 }
 
 }  // namespace canary

@@ -13,7 +13,8 @@ namespace {
 // A test names only the tool and its input, unless it says itself what the call does.
 void describe(ToolCall& call, const Value& table) {
   if (!table["action"].null()) return;
-  ToolCall described = default_client().describe_call(call.use.tool, call.input);
+  ToolCall described = default_client().describe_call(call.tool, call.input, call.folder);
+  described.message = call.message;
   described.id = call.id;
   call = std::move(described);
 }

@@ -1,15 +1,14 @@
 #include "engine/credentials.hpp"
 
+#include <canary/sdk/tables.hpp>
+
 #include "util/strings.hpp"
 
 namespace canary {
 namespace {
 
 // config/tables/credentials.toml has the rows, and says what their keys mean.
-struct Part {
-  std::string_view id;
-  std::string_view pattern;
-};
+using tables::Pattern;
 
 struct Credential {
   std::string_view id;
@@ -27,35 +26,16 @@ constexpr const char* about_keys =
 constexpr const char* word_of_a_key = R"([\w+/-]{6,}+)";
 constexpr const char* plain_words = R"(^(?:(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,12})?(?:[/_-]|$))++$)";
 
-std::string spelt_out(std::string_view pattern) {
-  std::string whole = "(?x)" + std::string(pattern);
-  for (const auto& [id, part] : part_table) whole = text::replace(whole, "<" + std::string(id) + ">", part);
-  return whole;
-}
-
-bool has_clue(std::string_view lower_case, std::string_view clues) {
-  while (!clues.empty()) {
-    const std::string_view clue = clues.substr(0, clues.find(' '));
-    if (text::contains(lower_case, clue)) return true;
-    clues.remove_prefix(std::min(clue.size() + 1, clues.size()));
-  }
-  return false;
-}
-
-bool matches(const std::string& pattern, std::string_view text) {
-  return !first_match(pattern, text).null();
-}
+const tables::Patterns parts(pattern_table);
 
 }  // namespace
 
 std::vector<Span> find_credentials(std::string_view text) try {
   const std::string lower_case = text::lower(text);
   std::vector<Span> found;
-  static std::array<std::string, credential_table.size()> patterns;
-  for (size_t row = 0; row < patterns.size(); ++row) {
-    if (!has_clue(lower_case, credential_table[row].clues)) continue;
-    if (patterns[row].empty()) patterns[row] = spelt_out(credential_table[row].pattern);
-    std::ranges::copy(all_matches(patterns[row], text), std::back_inserter(found));
+  for (const Credential& row : credential_table) {
+    if (text::contains_one_of(lower_case, row.clues))
+      std::ranges::copy(all_matches(parts.spelt_out(row.pattern), text), std::back_inserter(found));
   }
   return found;
 } catch (const std::runtime_error&) {
@@ -64,8 +44,8 @@ std::vector<Span> find_credentials(std::string_view text) try {
 
 bool names_a_credential(std::string_view key) {
   static_assert(credential_table.front().id == "assignment");
-  static const std::string name = spelt_out("<name> $");
-  return has_clue(text::lower(key), credential_table.front().clues) && matches(name, key);
+  return text::contains_one_of(text::lower(key), credential_table.front().clues) &&
+         matches(parts.spelt_out("<name> $"), key);
 }
 
 // A pattern may match only the start of a key, or the command around it too. So it is words that count.

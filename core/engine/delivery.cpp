@@ -41,11 +41,7 @@ struct SinkCall {
     return {.session = &session, .event = &event, .finding = finding.null() ? nullptr : &finding};
   }
 
-  static void fields(auto& self, auto&& field) {
-    field("finding", self.finding);
-    field("event", self.event);
-    field("session", self.session);
-  }
+  CANARY_FIELDS(finding, event, session)
 };
 
 // This is all that a worker needs to run one slow sink.
@@ -56,13 +52,7 @@ struct SlowSink {
   Value state;
   std::vector<SinkCall> calls = {};
 
-  static void fields(auto& self, auto&& field) {
-    field("key", self.key);
-    field("file", self.file);
-    field("options", self.options);
-    field("state", self.state);
-    field("calls", self.calls);
-  }
+  CANARY_FIELDS(key, file, options, state, calls)
 };
 
 // It answers with the sink's error, or with null.
@@ -71,7 +61,7 @@ void run_slow_sink(const Value& request, const worker::Parent& parent) {
   const auto call = [&](auto function, CallInputs inputs) {
     const worker::RunningPlugin running(sink.key);
     inputs.options = &sink.options;
-    return call_plugin(load_plugin(sink.file).entry->*function, inputs, sink.state);
+    return call_plugin(load_plugin(sink.file), function, inputs, sink.state);
   };
   try {
     const Value prepared = call(&canary_plugin_t::prepare, {.session = &sink.calls.at(0).session});

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/abi.hpp"
+#include "plugins/messages.hpp"
 #include "util/fields.hpp"
 
 namespace canary {
@@ -39,9 +40,11 @@ std::vector<Finding> Engine::feed(const Event& event, const Value& session) {
         verdict = ask(*detector, pass);
         std::ranges::copy(verdict->findings, std::back_inserter(findings));
       }
-      for (const Instance* sink : pipeline.sinks) {
-        for (const Finding& finding : verdict->findings) {
-          if (sink->takes(finding) && routed.emplace(&finding, sink).second) route(*sink, finding, pass);
+      for (const Finding& finding : verdict->findings) {
+        for (const auto* sinks : {&pipeline.sinks, &detector->subscribers}) {
+          for (const Instance* sink : *sinks) {
+            if (sink->takes(finding) && routed.emplace(&finding, sink).second) route(*sink, finding, pass);
+          }
         }
       }
       if (verdict->ends_pipeline) break;
@@ -76,6 +79,8 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
   for (const Finding& finding : verdict.findings) pass.earlier.push(to_abi(finding));
   for (Finding& finding : verdict.findings) {
     if (pass.event.replay || finding.audience != Audience::user) continue;
+    const Value& configured = detector.options["codes"][finding.code];
+    finding.about = configured.is_table() ? configured : about_code(load_plugin(detector.file), finding.code);
     // A detector that does not list its commands most likely quotes the one at hand.
     if (finding.commands.empty() && pass.shown["action"].is("command"))
       finding.commands.push_back(pass.shown["target"].text());
@@ -109,13 +114,10 @@ void Engine::route(const Instance& sink, std::optional<Finding> finding, const P
 }
 
 void Engine::send_outside(const Finding& finding, const Value& session) {
-  std::set<const Instance*> sinks;
-  for (const Pipeline& pipeline : runner_.wiring().pipelines()) {
-    for (const Instance* sink : pipeline.sinks) {
-      const bool is_outside = !sink->description.speaks || sink->options["while_muted"].flag();
-      if (is_outside && sink->takes(finding) && sinks.insert(sink).second)
-        deliveries_.push_back({sink, finding, Value::table(), runner_.secrets().hide_declared(session)});
-    }
+  for (const Instance* sink : runner_.wiring().sinks_in_use()) {
+    const bool is_outside = !sink->description.speaks || sink->options["while_muted"].flag();
+    if (is_outside && sink->takes(finding))
+      deliveries_.push_back({sink, finding, Value::table(), runner_.secrets().hide_declared(session)});
   }
 }
 

@@ -15,6 +15,7 @@ Description::Description(const Value& about, const Value& table)
       events(kinds_named(about["events"])),
       subagents(about["subagents"].flag()),
       speaks(about["speaks"].flag()),
+      is_silent(about["silent"].flag()),
       for_user(about["audience"].null() || about["audience"].has("user")),
       for_model(about["audience"].has("model")),
       prepares(about["prepares"].flag()) {

@@ -24,7 +24,8 @@ struct Description {
   std::string name;
   EventKinds events;
   bool subagents;
-  bool speaks;  // It is a sink that is quick and answers in the session.
+  bool speaks;     // It is a sink that is quick and answers in the session.
+  bool is_silent;  // It is a sink that tells the user nothing of a finding.
   bool for_user;
   bool for_model;
   bool prepares;  // A detector that does not is first loaded for an event that it wants.
@@ -41,6 +42,13 @@ struct Instance {
   bool is_bundled = false;
   const Instance* fallback = nullptr;  // It stands in for a sink whose backend is missing.
   size_t number = 0;                   // This is its place among the wiring's instances.
+
+  std::vector<const Instance*> subscribers = {};  // These sinks name this detector in their `inputs`.
+  // A worker goes by these for a plugin that handles the input, and one that reads what came before it.
+  std::string name_on_input = on_input(key);
+  std::string name_in_transcript = key + " in the transcript";
+
+  static std::string on_input(const std::string& key) { return key + " on its input"; }
 
   // A sink whose `include_text` is off gets each command in a finding without its values.
   bool gets_commands_whole() const {

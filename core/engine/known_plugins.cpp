@@ -42,7 +42,8 @@ void KnownPlugins::add(const std::string& stamp, const Value& about, const Value
   }
   Value& plugin = stored_.field("plugins").field(stamp) = Value::table({{"defaults", defaults}});
   for (const auto& [key, value] : about) {
-    if (key != "options" && key != "help" && value != Value(false)) plugin.field("about").add(key, value);
+    if (!text::is_among(key, "options help messages codes") && value != Value(false))
+      plugin.field("about").add(key, value);
   }
   stamps_.push_back(stamp);
   changed_ = true;

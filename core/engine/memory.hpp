@@ -1,6 +1,7 @@
 // What the host stores for each instance, from one run to the next.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <map>
 
 #include "model/finding.hpp"
@@ -14,13 +15,7 @@ struct PluginMemory {
   std::map<std::string, int64_t> sent;  // For a sink's cooldown, it has the time of each alarm.
   std::optional<int64_t> failed;        // It is the time when a slow sink last failed.
 
-  static void fields(auto& self, auto&& field) {
-    field("state", self.state);
-    field("health", self.health);
-    field("status", self.status);
-    field("sent", self.sent);
-    field("failed", self.failed);
-  }
+  CANARY_FIELDS(state, health, status, sent, failed)
 };
 
 // It is keyed by Instance::key.

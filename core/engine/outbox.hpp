@@ -1,6 +1,7 @@
 // What waits for a hook that can say it.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "model/finding.hpp"
 
 namespace canary {
@@ -19,7 +20,7 @@ class Outbox {
 
   bool has(Audience audience) const;
 
-  static void fields(auto& self, auto&& field) { field("letters", self.letters_); }
+  CANARY_FIELDS(letters_)
 
  private:
   struct Letter {
@@ -27,11 +28,7 @@ class Outbox {
     std::string text;
     int64_t priority = 0;
 
-    static void fields(auto& self, auto&& field) {
-      field("audience", self.audience);
-      field("text", self.text);
-      field("priority", self.priority);
-    }
+    CANARY_FIELDS(audience, text, priority)
   };
 
   std::vector<Letter> letters_;

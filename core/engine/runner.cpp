@@ -9,9 +9,9 @@ bool Runner::prepare(const Instance& instance, const Value& session) {
   try {
     const worker::RunningPlugin running(instance.key);
     Value state = run.memory_before.state;
-    run.entry = load_plugin(instance.file).entry;
-    run.prepared =
-        call_plugin(run.entry->prepare, {.options = &instance.options, .session = &session}, state);
+    run.plugin = &load_plugin(instance.file);
+    run.prepared = call_plugin(*run.plugin, &canary_plugin_t::prepare,
+                               {.options = &instance.options, .session = &session}, state);
   } catch (const std::exception& error) {
     fail(instance, error.what());
     run.strike
@@ -33,12 +33,11 @@ Value Runner::handle(const Instance& instance, CallInputs inputs) {
   inputs.prepared = &run.prepared;
   try {
     if (time_limit_ && run.spent > *time_limit_) throw std::runtime_error("it is too slow");
-    const std::string name =
-        is_before_call_ ? Wiring::before_input(instance.key) : Wiring::on_input(instance.key);
+    const std::string& name = is_before_call_ ? instance.name_in_transcript : instance.name_on_input;
     if (wiring_.crashes().contains(name)) throw std::runtime_error("it " + wiring_.crashes().at(name));
     const worker::RunningPlugin running(name, instance.is_bundled);
     const os::Milliseconds began = time_limit_ ? os::uptime() : 0;
-    Value result = call_plugin(run.entry->handle, inputs, memory(instance).state);
+    Value result = call_plugin(*run.plugin, &canary_plugin_t::handle, inputs, memory(instance).state);
     if (time_limit_) run.spent += os::uptime() - began;
     return result;
   } catch (const std::exception& error) {

@@ -53,7 +53,7 @@ class Runner {
 
  private:
   struct Run {
-    const canary_plugin_t* entry = nullptr;
+    const Plugin* plugin = nullptr;
     Value prepared;
     std::optional<EventKinds> events;  // If `prepare` names events, they replace those of the description.
     PluginMemory memory_before;

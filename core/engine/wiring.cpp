@@ -4,6 +4,8 @@
 #include "config/options.hpp"
 #include "config/toml.hpp"
 #include "os/files.hpp"
+#include "plugins/messages.hpp"
+#include "shell/shell.hpp"
 #include "util/fields.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -59,6 +61,7 @@ std::string type_of(const Value& table, const std::string& name, const std::stri
 
 Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input)
     : config_(config), crashes_(std::move(crashes)), input_(std::move(input)) {
+  shell::use_own_wrappers(from_value<std::vector<std::string>>(config["wrappers"]));
   if (scope != Scope::detectors) strikes_.emplace();
   if (scope == Scope::hook) known_plugins_.emplace();
   const Value schema = pipeline_options();
@@ -74,6 +77,7 @@ Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input
     pipeline.detectors = resolve_list(Role::detector, lists["detectors"], key + ".detectors");
     if (scope != Scope::detectors) pipeline.sinks = resolve_list(Role::sink, lists["sinks"], key + ".sinks");
   }
+  if (scope != Scope::detectors) subscribe_sinks();
   for (const char* section : {"pipelines", "detectors", "sinks"}) check_switched_off(section, config);
   if (known_plugins_) known_plugins_->save();
 
@@ -82,6 +86,30 @@ Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input
     for (const auto& [name, _] : config["sinks"]) resolve({Role::sink, name, ""});
   }
   for (size_t i = 0; i < instances_.size(); ++i) instances_[i].number = i;
+}
+
+void Wiring::subscribe_sinks() {
+  const auto use = [this](const Instance* sink) {
+    if (std::ranges::count(sinks_in_use_, sink) == 0) sinks_in_use_.push_back(sink);
+  };
+  for (const Pipeline& pipeline : pipelines_) std::ranges::for_each(pipeline.sinks, use);
+  for (const auto& [name, table] : config_["sinks"]) {
+    const Value& inputs = table["inputs"];
+    const Instance* sink = inputs.null() ? nullptr : resolve({Role::sink, name, dotted("sinks", name)});
+    if (sink == nullptr || inputs.size() == 0) continue;
+    use(sink);
+    for (Instance& detector : instances_) {
+      if (detector.role == Role::detector && (inputs.has("*") || inputs.has(detector.name)))
+        detector.subscribers.push_back(sink);
+    }
+    const Value known = names_in_use("detectors", config_);
+    for (const auto& [_, input] : inputs) {
+      if (!input.is_text() || input.is("*") || known.has(input.text())) continue;
+      config_.add_problem(
+          dotted(dotted("sinks", name), "inputs"),
+          text::format("there is no detector \"{}\"; {}", input.text(), suggest(input.text(), known)));
+    }
+  }
 }
 
 std::vector<const Instance*> Wiring::resolve_list(Role role, const Value& names,
@@ -110,8 +138,8 @@ const Instance* Wiring::resolve(const Mention& mention) {
     const bool has_plugin = versions_.contains(mention.key);
     const Value& tables = config_[mention.section];
     // Each input that one of canary's own detectors has missed is news.
-    const bool is_news =
-        has_plugin && versions_.at(mention.key).is_bundled && crashes_.contains(on_input(mention.key));
+    const bool is_news = has_plugin && versions_.at(mention.key).is_bundled &&
+                         crashes_.contains(Instance::on_input(mention.key));
     const bool misspelt = table.null() && !has_plugin && nearest(mention.name, tables);
     config_.add_problem(written_at(mention),
                         misspelt ? text::format("there is no {} \"{}\"; {}", name_of(mention.role),
@@ -153,6 +181,11 @@ Instance* Wiring::create(const Mention& mention) {
   const auto add = [&](const Value& about, Value options) {
     for (const auto& [_, name] : about["variables"])
       fill_in_variables(options.field(name.text()), dotted(key, name.text()));
+    for (const auto& [name, runner] : options[about["runners"].text()]) own_runners_.field(name) = runner;
+    for (const auto& [name, value] : table) {
+      if (value.is_table() && config_.is_projects(dotted(key, name)))
+        options.field("project_tables").push(name);
+    }
     options.field("config_folder") = config_.folder(key);
     return &instances_.emplace_back(
         Instance{mention.role, mention.name, key, config_.place(written_at(mention)), file,
@@ -175,7 +208,7 @@ Instance* Wiring::create(const Mention& mention) {
 }
 
 void Wiring::require_fit_to_run(const InstanceVersion& version) const {
-  for (const auto& crash : {crashes_.find(version.key), crashes_.find(on_input(version.key))}) {
+  for (const auto& crash : {crashes_.find(version.key), crashes_.find(Instance::on_input(version.key))}) {
     if (crash == crashes_.end()) continue;
     throw std::runtime_error(
         text::format("it {} and was left out. Mend the plugin, or set enabled = false under [{}]",
@@ -214,6 +247,7 @@ const Value& Wiring::describe(const Mention& mention, const std::string& file) {
     throw std::runtime_error(text::format("{} is not a {}; move it to the pipeline's other list",
                                           type_name(file), name_of(mention.role)));
   }
+  if (os::parent_of(file) != paths::bundled_plugins()) check_messages(load_plugin(file));
   for (const auto& [_, kind] : about["events"]) {
     if (std::ranges::find(event_kinds, kind.text()) != event_kinds.end()) continue;
     config_.add_problem(written_at(mention),
@@ -278,7 +312,8 @@ void Wiring::add_strike(const std::string& key, const std::string& what) const {
 void Wiring::add_strikes_for_crashes() const {
   for (const auto& [key, version] : versions_) {
     if (crashes_.contains(key)) Strikes::add(version, {}, "it " + crashes_.at(key));
-    if (crashes_.contains(on_input(key))) add_strike(key, "it " + crashes_.at(on_input(key)));
+    if (crashes_.contains(Instance::on_input(key)))
+      add_strike(key, "it " + crashes_.at(Instance::on_input(key)));
   }
 }
 

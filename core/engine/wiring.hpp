@@ -36,15 +36,17 @@ class Wiring {
   const std::vector<Pipeline>& pipelines() const { return pipelines_; }  // They are in name order.
   const std::deque<Instance>& instances() const { return instances_; }
 
+  // These are in a pipeline, or have `inputs`.
+  const std::vector<const Instance*>& sinks_in_use() const { return sinks_in_use_; }
+  // It has the test runners that the user has given to any detector.
+  const Value& own_runners() const { return own_runners_; }
+
   // It gives the place where the config lists each detector whose plugin could not be found or loaded.
   const std::vector<Place>& missing_detectors() const { return missing_detectors_; }
 
   // It words what went wrong in an instance for the user, with the way out.
   Problem problem_in(const Instance& instance, std::string_view what) const;
 
-  // A worker goes by these names for a plugin that handles the input, and one that reads what came before it.
-  static std::string on_input(const std::string& key) { return key + " on its input"; }
-  static std::string before_input(const std::string& key) { return key + " in the transcript"; }
   const worker::Crashes& crashes() const { return crashes_; }
   const Input& input() const { return input_; }
 
@@ -63,6 +65,7 @@ class Wiring {
   };
 
   std::vector<const Instance*> resolve_list(Role role, const Value& names, const std::string& list_key);
+  void subscribe_sinks();
   const Instance* resolve(const Mention& mention);
   Instance* create(const Mention& mention);
   void require_fit_to_run(const InstanceVersion& version) const;
@@ -83,6 +86,8 @@ class Wiring {
   std::map<std::string, const Instance*> by_key_;    // It has null for one that is off or broken.
   std::deque<Instance> instances_;
   std::vector<Pipeline> pipelines_;
+  std::vector<const Instance*> sinks_in_use_;
+  Value own_runners_;
   std::vector<Place> missing_detectors_;
 };
 

@@ -3,6 +3,7 @@
 // decides when to save one, and what its note says.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,20 +34,8 @@ struct Record {
   // The user has been told of it, and may count on it.
   bool is_promised() const { return waits() || (is_fresh() && (offered || reason == "clear")); }
 
-  static void fields(auto& self, auto&& field) {
-    field("reason", self.reason);
-    field("offered", self.offered);
-    field("time", self.time);
-    field("cleared", self.cleared);
-    field("project", self.project);
-    field("repository", self.repository);
-    field("client", self.client);
-    field("process", self.process);
-    field("transcript", self.transcript);
-    field("prompts", self.prompts);
-    field("cut", self.cut);
-    field("suspect", self.suspect);
-  }
+  CANARY_FIELDS(reason, offered, time, cleared, project, repository, client, process, transcript, prompts,
+                cut, suspect)
 };
 
 std::string note_path(const std::string& id);

@@ -16,6 +16,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Kind>;
 // The keys are released, so they may only be added to.
 template <class T>
 void spell(T& it, auto&& key) {
+  // Such a key is left out while it has nothing to say.
+  [[maybe_unused]] const auto rare = [&]<class Member>(std::string_view name, Member& member) {
+    if (!std::is_const_v<T> || member != std::remove_const_t<Member>()) key(name, member);
+  };
   if constexpr (Is<T, Event>) {
     if constexpr (std::is_const_v<T>) key("kind", event_kinds.at(it.kind()));
     std::visit([&](auto& body) { spell(body, key); }, it.body);
@@ -27,7 +31,7 @@ void spell(T& it, auto&& key) {
     key("text", it.text);
     key("origin", it.origin);
     key("mid_turn", it.mid_turn);
-    if (it.outside) key("outside", it.outside);
+    rare("outside", it.outside);
   } else if constexpr (Is<T, Instructions>) {
     key("source", it.source);
     key("path", it.path);
@@ -41,24 +45,29 @@ void spell(T& it, auto&& key) {
     key("network", it.network);
     key("outside", it.outside);
     key("target", it.target);
-    if (it.truncated) key("truncated", it.truncated);
-    if (!it.delegates.empty()) key("delegates", it.delegates);
+    key("folder", it.folder);
+    rare("message", it.message);
+    rare("bash", it.bash);
+    rare("truncated", it.truncated);
+    rare("delegates", it.delegates);
+    rare("background", it.background);
+    rare("deletes", it.deletes);
   } else if constexpr (Is<T, ToolCall>) {
     key("id", it.id);
-    spell(it.use, key);
     key("input", it.input);
-    key("folder", it.folder);
     key("branch", it.branch);
-    if (it.written) key("written", it.written);
-    if (it.bash) key("bash", it.bash);
-    if (it.message) key("message", it.message);
+    spell(static_cast<std::conditional_t<std::is_const_v<T>, const ToolUse&, ToolUse&>>(it), key);
+    rare("written", it.written);
+    rare("removed", it.removed);
   } else if constexpr (Is<T, ToolResult>) {
     key("id", it.id);
     key("error", it.error);
     key("refused", it.refused);
     key("print", it.print);
     key("text", it.text);
+    key("input_prints", it.input_prints);
     if (it.use) spell(*it.use, key);
+    rare("timed_out", it.timed_out);
   } else if constexpr (Is<T, Reply>) {
     key("empty", it.empty);
     key("tool_call", it.tool_call);
@@ -80,7 +89,7 @@ void spell(T& it, auto&& key) {
   } else if constexpr (Is<T, BeforePrompt>) {
     key("text", it.text);
     key("origin", it.origin);
-    if (it.mid_turn) key("mid_turn", it.mid_turn);
+    rare("mid_turn", it.mid_turn);
   } else if constexpr (Is<T, BeforeTool>) {
     spell(it.call, key);
   } else if constexpr (Is<T, FinishedCall>) {
@@ -98,6 +107,8 @@ void spell(T& it, auto&& key) {
   } else if constexpr (Is<T, HealthChange>) {
     key("detector", it.detector);
     key("health", it.health);
+  } else if constexpr (Is<T, Doctor>) {
+    key("files", it.files);
   } else if constexpr (Is<T, Finding>) {
     key("detector", it.detector);
     key("code", it.code);
@@ -112,7 +123,8 @@ void spell(T& it, auto&& key) {
     key("topic", it.topic);
     key("details", it.details);
     if constexpr (!std::is_const_v<T>) key("commands", it.commands);
-    if (!std::is_const_v<T> || it.urgent) key("urgent", it.urgent);
+    rare("urgent", it.urgent);
+    rare("compaction", it.compaction);
   } else if constexpr (Is<T, Alarm>) {
     spell(it.finding, key);
     key("agent", it.agent);
@@ -144,6 +156,7 @@ void spell(T& it, auto&& key) {
     key("latest_prompt", it.latest_prompt);
     key("turn", it.turn);
     key("changed_files", it.changed_files);
+    key("subagent_edits", it.subagent_edits);
     key("todos", it.todos);
     key("tokens", it.tokens);
     key("started", it.started);
@@ -238,6 +251,9 @@ Value to_abi(const Event& event) {
   return table_of(event);
 }
 
+Value to_abi(const ToolUse& use) {
+  return table_of(use);
+}
 Value to_abi(const Facts& facts) {
   return table_of(facts);
 }

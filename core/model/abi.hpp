@@ -7,6 +7,7 @@
 namespace canary {
 
 Value to_abi(const Event& event);
+Value to_abi(const ToolUse& use);
 Value to_abi(const Facts& facts);
 Value to_abi(const Finding& finding);
 

@@ -42,10 +42,9 @@ struct Reply {
   bool sent_back = false;  // Another Stop hook asked for this reply.
   bool partial = false;    // Only its last block is known.
 
+  bool ends_turn() const { return !tool_call && !interrupted; }
   // It is a finished answer in prose. Most of what a model writes is narration around its tool calls.
-  bool is_final() const {
-    return !empty && !tool_call && !api_error && !interrupted && stop_reason != "refusal";
-  }
+  bool is_final() const { return ends_turn() && !empty && !api_error && stop_reason != "refusal"; }
 };
 
 struct Compaction {
@@ -115,9 +114,14 @@ struct Load {
 // `canary rules` asks the detectors which rules they check.
 struct ListRules {};
 
+// `canary doctor` asks the detectors what would keep them from working.
+struct Doctor {
+  std::vector<std::string> files;  // The user would put an instruction for the model into one of these.
+};
+
 using EventBody = std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary,
                                SessionStart, BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd,
-                               Reset, HealthChange, Save, Load, ListRules>;
+                               Reset, HealthChange, Save, Load, ListRules, Doctor>;
 
 // The names are in the order of the alternatives.
 inline constexpr auto event_kinds = names_of(typed::Kind{});

@@ -40,6 +40,7 @@ struct Facts {
   std::string first_prompt;
   std::string latest_prompt;
   int64_t turn = 0;
+  int64_t subagent_edits = 0;
   std::vector<std::string> changed_files;
   std::vector<std::string> todos;
   std::vector<std::string> standing_rules;

@@ -24,6 +24,12 @@ struct Finding {
   std::string details = {};
   bool urgent = false;
   std::vector<std::string> commands = {};
+  bool compaction = false;
+  Value about = {};  // Its detector says this of the code: `class`, `means` and `told`.
+
+  // A level is about the size of the context, and a setup finding about canary itself. A slip is the model's.
+  bool is_level() const { return about["class"].is("level"); }
+  bool is_setup() const { return about["class"].is("setup"); }
 
   bool operator==(const Finding&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -21,13 +22,7 @@ struct Problem {
   // Problems with the same identity are one to the user, however they are worded.
   std::string identity() const { return key.empty() ? text() : key; }
 
-  static void fields(auto& self, auto&& field) {
-    field("file", self.file);
-    field("line", self.line);
-    field("what", self.what);
-    field("key", self.key);
-    field("meanwhile", self.meanwhile);
-  }
+  CANARY_FIELDS(file, line, what, key, meanwhile)
 };
 
 // It is thrown for a user's file that canary will not change.

@@ -45,23 +45,25 @@ struct ToolUse {
   LineRange lines = {};
   bool truncated = false;
   std::string delegates = {};  // This is the task that it hands to a subagent.
-};
-
-struct ToolCall {
-  std::string id;
-  ToolUse use;
-  Value input;
-  std::optional<std::string> written;  // A write has the text that goes into the file.
-  std::optional<std::string> message;  // Calls that the model made together share this id.
-  std::optional<std::string> plan;     // The call puts this plan to the person.
-  bool asks_person = false;            // Its result is the person's answer.
-  std::optional<std::string> bash;     // A command for another shell has its words here, in Bash's syntax.
-  std::string folder;
-  std::string branch;  // Only the transcript tells it.
-  std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
+  bool background = false;
+  bool deletes = false;
+  std::string folder = {};
+  std::optional<std::string> message = {};  // Calls that the model made together share this id.
+  std::optional<std::string> bash = {};  // A command for another shell has its words here, in Bash's syntax.
 
   // It gives what the shell parser must read of a command.
-  const std::string& as_bash() const { return bash ? *bash : use.target; }
+  const std::string& as_bash() const { return bash ? *bash : target; }
+};
+
+struct ToolCall : ToolUse {
+  std::string id;
+  Value input;
+  std::optional<std::string> written;  // A write has the text that goes into the file.
+  std::string removed;
+  std::optional<std::string> plan;  // The call puts this plan to the person.
+  bool asks_person = false;         // Its result is the person's answer.
+  std::string branch;               // Only the transcript tells it.
+  std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
 };
 
 struct ToolResult {
@@ -70,10 +72,16 @@ struct ToolResult {
   int64_t print = 0;         // It is equal for results that the transcript spells alike, pictures included.
   bool beyond_text = false;  // It also holds something else, such as a picture.
   bool error = false;
-  bool refused = false;        // The call did not run.
-  std::string refused_with;    // The person said this when they refused the call.
-  std::string new_todo_id;     // It answers an AddTodo.
-  std::optional<ToolUse> use;  // The session fills this in, if it has seen the call.
+  bool refused = false;      // The call did not run.
+  std::string refused_with;  // The person said this when they refused the call.
+  std::string new_todo_id;   // It answers an AddTodo.
+  bool timed_out = false;
+  bool truncated = false;
+  std::string log;  // The command has gone to the background, and its output goes into this file.
+  // The session fills these in, if it has seen the call. The table has a fingerprint for each key of its
+  // input.
+  std::optional<ToolUse> use;
+  Value input_prints;
 };
 
 }  // namespace canary

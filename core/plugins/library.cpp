@@ -18,6 +18,9 @@ constexpr const char* entry_symbol = "canary_plugin_entry";
 // Version 1 requires this much. Members added later are optional.
 constexpr size_t least_entry_size = offsetof(canary_plugin_t, handle) + sizeof(canary_plugin_t::handle);
 
+// A service may load another plugin while the first one waits.
+std::vector<const Plugin*> calling;
+
 Value installed_names() {
   Value names = Value::list();
   for (const auto& file : installed_plugins()) {
@@ -121,12 +124,17 @@ const Plugin& load_plugin(const std::string& path) {
   }
   const canary_plugin_t* entry = entry_of(library, path);
   Value no_state;
-  Plugin plugin{path, entry, call_plugin(entry->describe, {}, no_state)};
+  Plugin plugin{path, entry, {}};
+  plugin.about = call_plugin(plugin, &canary_plugin_t::describe, {}, no_state);
   plugin.about.field("prepares") = entry->prepare != nullptr;
   return loaded.emplace(path, Loaded{std::move(library), std::move(plugin)}).first->second.plugin;
 }
 
-Value call_plugin(void (*function)(const canary_call_t*), const CallInputs& inputs, Value& state) {
+const Plugin& running_plugin() {
+  return *calling.back();
+}
+
+Value call_plugin(const Plugin& plugin, PluginFunction function, const CallInputs& inputs, Value& state) {
   Value result;
   const canary_call_t call{.abi_version = CANARY_ABI_VERSION,
                            .size = sizeof(canary_call_t),
@@ -139,8 +147,10 @@ Value call_plugin(void (*function)(const canary_call_t*), const CallInputs& inpu
                            .finding = inputs.finding,
                            .state = &state,
                            .result = &result};
-  if (function != nullptr) function(&call);
-  release_scratch();
+  calling.push_back(&plugin);
+  if (plugin.entry->*function != nullptr) (plugin.entry->*function)(&call);
+  calling.pop_back();
+  if (calling.empty()) release_scratch();
   if (!result["error"].null()) throw std::runtime_error(result["error"].text());
   return result;
 }

@@ -41,6 +41,10 @@ struct CallInputs {
 };
 
 // It calls one of a plugin's functions and gives the result. It throws if the plugin reports an error.
-Value call_plugin(void (*function)(const canary_call_t*), const CallInputs& inputs, Value& state);
+using PluginFunction = void (*canary_plugin_t::*)(const canary_call_t*);
+Value call_plugin(const Plugin& plugin, PluginFunction function, const CallInputs& inputs, Value& state);
+
+// A service can ask who has called it.
+const Plugin& running_plugin();
 
 }  // namespace canary

@@ -1,10 +1,12 @@
 #include "plugins/services.hpp"
 
-#include "config/catalogue.hpp"
+#include <ranges>
+
 #include "config/checkout.hpp"
 #include "config/read_text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "plugins/messages.hpp"
 #include "plugins/mirror.hpp"
 #include "shell/shell.hpp"
 #include "util/fields.hpp"
@@ -89,6 +91,26 @@ Value changed_paths(Arguments in) {
   return to_value(shell::changed_paths(in["text"].text(), start_of(in)));
 }
 
+Value branch_named(Arguments in) {
+  const auto checkout = checkout_of(path_in(in));
+  return checkout ? checkout->branch_named(in["name"].text()) : "";
+}
+
+// A mark right after a backtick is code.
+Value without_any_comment(Arguments in) {
+  std::string rest = text::mended(without_comments(in["text"].text()));
+  for (const auto inline_ones = all_matches("(?s)(?<!`)<!--.*?-->", rest);
+       const Span span : std::views::reverse(inline_ones))
+    rest.erase(span.start, span.end - span.start);
+  return rest;
+}
+
+Value has_role(Arguments in) {
+  const auto* role = std::ranges::find(shell::role_table, in["role"].text(), &shell::Role::id);
+  if (role == shell::role_table.end()) throw std::runtime_error("there is no role " + in["role"].text());
+  return text::is_among(in["program"].text(), role->programs);
+}
+
 Value locate(Arguments in) {
   Value place = Value::table({{"path", os::real_path(path_in(in))}});
   if (const auto checkout = checkout_of(path_in(in))) {
@@ -105,8 +127,7 @@ Service find_service(std::string_view name) {
   static constexpr auto services = std::to_array<std::pair<std::string_view, Service>>({
       {"expand", [](Arguments in) { return Value(text::expand(in["text"].text(), in["fields"])); }},
       {"match", match},
-      {"phrase",
-       [](Arguments in) { return Value(phrase(in["language"].text(), in["key"].text(), in["fields"])); }},
+      {"phrase", [](Arguments in) { return Value(running_plugins_phrase(in)); }},
       {"to_json", [](Arguments in) { return Value(to_json(in["value"])); }},
       {"from_json", [](Arguments in) { return parse_json(in["text"].text()).value_or(Value()); }},
       {"random_hex",
@@ -124,7 +145,10 @@ Service find_service(std::string_view name) {
       {"changed_paths", changed_paths},
       {"is_too_large", [](Arguments in) { return Value(shell::is_too_large(in["text"].text())); }},
       {"read_markdown", [](Arguments in) { return read_markdown(in["text"].text()); }},
+      {"without_comments", without_any_comment},
       {"locate", locate},
+      {"branch_named", branch_named},
+      {"has_role", has_role},
       {"is_running", [](Arguments in) { return Value(os::is_running(in["process"].integer())); }},
   });
   for (const auto& [known, function] : services) {

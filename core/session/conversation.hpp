@@ -29,18 +29,18 @@ struct Conversation {
   // It keeps up with an event, wherever that has come from.
   void follow(const Event& event);
 
-  static void fields(auto& self, auto&& field) {
-    field("chain", self.decoder);
-    field("turn", self.turn);
-    field("gauge", self.gauge);
-    field("outside", self.outside);
-    field("ledger", self.ledger);
-    field("first_prompt", self.first_prompt);
-    field("latest_prompt", self.latest_prompt);
-    field("language", self.language);
-    field("turns", self.turns);
-    field("started", self.started);
-    field("start_due", self.start_due);
+  void fields(auto&& field) {
+    field("chain", decoder);
+    field("turn", turn);
+    field("gauge", gauge);
+    field("outside", outside);
+    field("ledger", ledger);
+    field("first_prompt", first_prompt);
+    field("latest_prompt", latest_prompt);
+    field("language", language);
+    field("turns", turns);
+    field("started", started);
+    field("start_due", start_due);
   }
 
  private:

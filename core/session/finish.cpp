@@ -24,6 +24,10 @@ std::vector<std::string> save(const Store& store, Session& session) {
     told = parent.notices.tell(session.problems());
     for (const Alarm& alarm : session.alarms()) parent.overview.add(alarm);
     parent.conversation.outside.hear_of_subagent(session.state().conversation.outside);
+    const auto is_work = [&](const std::string& file) {
+      return pathname::is_within(file, parent.project) && !file.ends_with(".log");
+    };
+    if (std::ranges::any_of(session.state().progress.newly_changed(), is_work)) ++parent.subagent_edits;
     store.save(parent);
   }
   store.save(session.snapshot());

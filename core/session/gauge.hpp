@@ -26,21 +26,21 @@ class Gauge {
     return {model_, model_is_reported_, reported_size_, peak_, earlier_peak_};
   }
 
-  static void fields(auto& self, auto&& field) {
-    field("tokens", self.tokens_);
-    field("peak", self.peak_);
-    field("earlier_peak", self.earlier_peak_);
-    field("stale_from", self.stale_from_);
-    field("message_id", self.message_id_);
-    field("comparable", self.comparable_);
-    field("just_compacted", self.just_compacted_);
-    field("boundary_due", self.record_due_);
-    field("summary_due", self.summary_due_);
-    field("model", self.model_);
-    field("line_model", self.line_model_);
-    field("model_is_reported", self.model_is_reported_);
-    field("just_switched", self.just_switched_);
-    field("reported_size", self.reported_size_);
+  void fields(auto&& field) {
+    field("tokens", tokens_);
+    field("peak", peak_);
+    field("earlier_peak", earlier_peak_);
+    field("stale_from", stale_from_);
+    field("message_id", message_id_);
+    field("comparable", comparable_);
+    field("just_compacted", just_compacted_);
+    field("boundary_due", record_due_);
+    field("summary_due", summary_due_);
+    field("model", model_);
+    field("line_model", line_model_);
+    field("model_is_reported", model_is_reported_);
+    field("just_switched", just_switched_);
+    field("reported_size", reported_size_);
   }
 
  private:

@@ -1,5 +1,7 @@
 #include "session/health.hpp"
 
+#include "config/built_in.hpp"
+#include "config/toml.hpp"
 #include "session/peek.hpp"
 
 namespace canary {
@@ -16,9 +18,14 @@ Health current_health(const Client& client, const SessionState& state) try {
 }
 
 std::string context_level(const Overview& overview, int64_t tokens, int64_t window, bool guessed) {
-  Value published = Value::table({{"percents", Value::table({{"yellow", 60}, {"orange", 75}, {"red", 90}})}});
+  Value published;
   for (const auto& [_, status] : overview.status) {
     if (status["levels"].is_table()) published = status;
+  }
+  // Until a detector has published any, those of the default config hold.
+  for (const auto& [_, options] :
+       published.null() ? parse_toml(built_in("config/canary.toml"))["detectors"] : Value()) {
+    if (!options["yellow"].null()) published.field("percents") = options;
   }
   for (const std::string name : {"red", "orange", "yellow"}) {
     // The window may have changed since the levels were published.

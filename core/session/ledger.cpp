@@ -13,6 +13,7 @@ constexpr int64_t bytes_per_token = 3;
 constexpr int64_t wrapping_bytes = 100;
 constexpr int64_t picture_bytes = 1500 * bytes_per_token;
 constexpr size_t most_results = 32;
+constexpr size_t longest_target = 300;
 
 int64_t bytes_of(const Value& value) {
   int64_t bytes = std::ssize(value.text());
@@ -40,7 +41,9 @@ bool Largest::offer(const Share& result, size_t most) {
 }
 
 void Largest::mask(const Secrets& secrets) {
-  for (Share& result : *this) result.use.target = masked_target(result.use.target, secrets);
+  for (Share& result : *this) {
+    if (!std::exchange(result.is_masked, true)) result.use.target = masked_target(result.use.target, secrets);
+  }
 }
 
 void Largest::cut_back_to(int64_t tokens) {
@@ -78,8 +81,16 @@ void Ledger::follow(const Event& event) {
 
 void Ledger::add_result(const ToolResult& result, std::optional<int64_t> line) {
   const int64_t bytes = wrapping_bytes + std::ssize(result.text) + (result.beyond_text ? picture_bytes : 0);
-  results_.push_back(
-      {result.use.value_or(ToolUse{.tool = "unknown", .target = ""}), line, bytes, result.beyond_text});
+  ToolUse& use =
+      results_.emplace_back(Result{{.tool = "unknown", .target = ""}, line, bytes, result.beyond_text, false})
+          .use;
+  if (const auto& call = result.use) {
+    use = {.tool = call->tool,
+           .action = call->action,
+           .target = text::clip(call->target, longest_target),
+           .searches = call->searches,
+           .lines = call->lines};
+  }
   if (results_.size() <= most_results) return;
   const auto smallest = std::ranges::min_element(results_, {}, &Result::bytes);
   client_bytes_ += smallest->bytes;
@@ -134,7 +145,8 @@ void Ledger::share_growth(int64_t growth, int64_t reading) {
   shares_.push_back({Source::replies, counted + take(reply_bytes)});
   shares_.push_back({Source::prompts, take(prompt_bytes_)});
   for (Result& result : results_)
-    shares_.push_back({Source::result, take(result.bytes), std::move(result.use), result.line, reading});
+    shares_.push_back(
+        {Source::result, take(result.bytes), std::move(result.use), result.line, reading, result.is_masked});
   shares_.push_back({Source::other, tokens + unexplained});
 }
 
@@ -144,7 +156,9 @@ void Ledger::clear_arrivals() {
 }
 
 void Ledger::redact(const Secrets& secrets) {
-  for (Result& result : results_) result.use.target = secrets.redact(result.use.target);
+  for (Result& result : results_) {
+    if (!std::exchange(result.is_masked, true)) result.use.target = masked_target(result.use.target, secrets);
+  }
 }
 
 std::string name_in_brief(const Share& result) {

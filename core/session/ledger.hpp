@@ -2,6 +2,7 @@
 // out among the things that came in between, by their sizes, so that the shares add up to it.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "engine/secrets.hpp"
 #include "model/record.hpp"
 
@@ -20,14 +21,15 @@ struct Share {
   int64_t tokens = 0;
   ToolUse use = {};  // Only a result has this, and the two members below.
   std::optional<int64_t> line = {};
-  int64_t reading = 0;  // This is the first reading that held it.
+  int64_t reading = 0;    // This is the first reading that held it.
+  bool is_masked = true;  // All that is stored is.
 
-  static void fields(auto& self, auto&& field) {
-    field("tool", self.use.tool);
-    field("target", self.use.target);
-    field("tokens", self.tokens);
-    field("line", self.line);
-    field("reading", self.reading);
+  void fields(auto&& field) {
+    field("tool", use.tool);
+    field("target", use.target);
+    field("tokens", tokens);
+    field("line", line);
+    field("reading", reading);
   }
 };
 
@@ -57,15 +59,7 @@ class Ledger {
 
   void redact(const Secrets& secrets);
 
-  static void fields(auto& self, auto&& field) {
-    field("last", self.last_);
-    field("compacted", self.compacted_);
-    field("prompt_bytes", self.prompt_bytes_);
-    field("reply_bytes", self.reply_bytes_);
-    field("reply_tokens", self.reply_tokens_);
-    field("client_bytes", self.client_bytes_);
-    field("results", self.results_);
-  }
+  CANARY_FIELDS(last_, compacted_, prompt_bytes_, reply_bytes_, reply_tokens_, client_bytes_, results_)
 
  private:
   struct Result {
@@ -73,12 +67,13 @@ class Ledger {
     std::optional<int64_t> line;
     int64_t bytes = 0;
     bool beyond_text = false;
+    bool is_masked = true;
 
-    static void fields(auto& self, auto&& field) {
-      field("tool", self.use.tool);
-      field("target", self.use.target);
-      field("bytes", self.bytes);
-      field("beyond_text", self.beyond_text);
+    void fields(auto&& field) {
+      field("tool", use.tool);
+      field("target", use.target);
+      field("bytes", bytes);
+      field("beyond_text", beyond_text);
     }
   };
 

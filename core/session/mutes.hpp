@@ -2,6 +2,7 @@
 // read.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <map>
 
 #include "model/finding.hpp"
@@ -20,7 +21,7 @@ struct Mute {
   bool covers(const Finding& finding) const;
   std::string describe() const;  // It gives words such as "loops for 25m", or "" if nothing is muted.
 
-  static void fields(auto& self, auto&& field) { field("until", self.until); }
+  CANARY_FIELDS(until)
 };
 
 // It leaves out what has run out.

@@ -5,13 +5,11 @@
 #include "os/system.hpp"
 #include "shell/files.hpp"
 #include "shell/hosts.hpp"
+#include "shell/programs.hpp"
 #include "shell/shell.hpp"
 
 namespace canary {
 namespace {
-
-// These programs write a file whose text they got from elsewhere, or leave most of it as it was.
-constexpr std::string_view carriers = "cp mv ln install dd touch sed perl";
 
 bool is_under(std::string_view path, std::string_view folder) {
   while (folder.ends_with('/')) folder.remove_suffix(1);
@@ -47,7 +45,7 @@ shell::Start start_of(const ToolCall& call, const OwnPlaces& own) {
 
 // It gives the file that a call reads or writes, or "" if that is plainly in the project.
 std::string file_of(const ToolCall& call, const OwnPlaces& own) {
-  const std::string& target = call.use.target;
+  const std::string& target = call.target;
   if (target.empty() || is_under(target, own.project)) return "";
   const bool is_relative = !pathname::is_absolute(target) && !target.starts_with('~');
   return shell::resolve(is_relative ? "~+/" + target : target, start_of(call, own));
@@ -81,11 +79,11 @@ bool OwnPlaces::hold(const std::string& path) const {
   return checkout && checkout->repository == repository_of(project);
 }
 
-bool Outside::follow(const ToolCall& call, const OwnPlaces& own, bool parse_commands) {
-  const ToolUse& use = call.use;
+bool Outside::follow(const ToolCall& call, const OwnPlaces& own) {
+  const ToolUse& use = call;
   switch (use.action) {
     case ToolAction::command:
-      return parse_commands ? follow_command(call, own) : use.network;
+      return follow_command(call, own);
     case ToolAction::read:
       return use.network || is_foreign(file_of(call, own), own);
     case ToolAction::write:
@@ -108,7 +106,7 @@ void Outside::follow_report(Event& event) {
   if (result != nullptr && result->use && !result->use->delegates.empty())
     result->use->outside = subagent_has_met_any_ || !sees_subagents_;
   const auto* call = event.as<ToolCall>();
-  has_met_any_ = has_met_any_ || (call != nullptr && call->use.outside);
+  has_met_any_ = has_met_any_ || (call != nullptr && call->outside);
 }
 
 void Outside::hear_of_subagent(const Outside& theirs) {
@@ -119,7 +117,7 @@ void Outside::hear_of_subagent(const Outside& theirs) {
 bool Outside::follow_command(const ToolCall& call, const OwnPlaces& own) {
   const std::string& line = call.as_bash();
   const shell::Start start = start_of(call, own);
-  bool brings = call.use.network && shell::reaches_other_machine(line);
+  bool brings = call.network && shell::reaches_other_machine(line);
   brings = brings || shell::shows_archive(line);
   if (is_under(start.folder, own.project) && !may_leave(line, own.project)) return brings;
   if (!shell::may_read_files(line) && !shell::may_change_files(line)) return brings;
@@ -132,8 +130,8 @@ bool Outside::follow_command(const ToolCall& call, const OwnPlaces& own) {
       const std::string file = shell::resolve(path, start);
       if (brings) {
         own_files_.remove(file);
-      } else if (!is_under(file, own.project) &&
-                 (!text::is_among(command.program, carriers) || is_backup(command, start, own))) {
+      } else if (!is_under(file, own.project) && (!text::is_among(command.program, shell::role("carrier")) ||
+                                                  is_backup(command, start, own))) {
         own_files_.add(file);
       }
     }

@@ -2,6 +2,7 @@
 // project, the client or the model itself.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "clients/client.hpp"
 #include "model/event.hpp"
 #include "session/recent.hpp"
@@ -20,8 +21,7 @@ struct OwnPlaces {
 class Outside {
  public:
   // It tells whether the call's result will be outside content, and takes note of the files that it writes.
-  // Without `parse_commands`, a command counts if it uses the network.
-  bool follow(const ToolCall& call, const OwnPlaces& own, bool parse_commands);
+  bool follow(const ToolCall& call, const OwnPlaces& own);
 
   // A subagent's report comes as a tool's result or as a prompt. This marks it if the subagent has met
   // outside
@@ -30,12 +30,7 @@ class Outside {
   void hear_of_subagent(const Outside& theirs);
   bool has_met_any() const { return has_met_any_; }
 
-  static void fields(auto& self, auto&& field) {
-    field("own_files", self.own_files_);
-    field("has_met_any", self.has_met_any_);
-    field("sees_subagents", self.sees_subagents_);
-    field("subagent_has_met_any", self.subagent_has_met_any_);
-  }
+  CANARY_FIELDS(own_files_, has_met_any_, sees_subagents_, subagent_has_met_any_)
 
  private:
   bool follow_command(const ToolCall& call, const OwnPlaces& own);

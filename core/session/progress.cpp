@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/abi.hpp"
 #include "os/system.hpp"
 #include "shell/shell.hpp"
 #include "util/pathname.hpp"
@@ -15,6 +16,7 @@ constexpr size_t most_files = 50;
 constexpr size_t most_todos = 100;
 constexpr size_t most_closed_todos = 100;
 constexpr size_t longest = 300;
+constexpr size_t longest_left_open = 1000;
 
 auto find_id(auto& entries, const std::string& id) {
   return std::ranges::find_if(entries, [&](const auto& entry) { return entry.first == id; });
@@ -30,6 +32,22 @@ void put(auto& entries, const std::string& id, auto content, size_t most) {
   entries.emplace_back(id, std::move(content));
 }
 
+int64_t combined(int64_t first, int64_t second) {
+  const auto bytes = std::bit_cast<std::array<char, 16>>(std::array{first, second});
+  return text::fingerprint({bytes.data(), bytes.size()});
+}
+
+// The order of a table's keys makes no difference. Sessions outlive an upgrade, so this must never change.
+int64_t print_of_value(const Value& value) {
+  if (value.size() == 0)
+    return combined(text::fingerprint(value.text()), std::bit_cast<int64_t>(value.real()));
+  int64_t all = 0;
+  for (size_t i = 0; i < value.size(); ++i)
+    all ^= combined(value.is_list() ? static_cast<int64_t>(i) : text::fingerprint(value.key_at(i)),
+                    print_of_value(value.at(i)));
+  return all;
+}
+
 // A command also writes logs and scratch files, which are no part of the work.
 std::vector<std::string> changed_through_shell(const ToolCall& call) {
   std::vector<std::string> paths = shell::changed_paths(call.as_bash(), {call.folder, os::variable("HOME")});
@@ -43,26 +61,37 @@ std::vector<std::string> changed_through_shell(const ToolCall& call) {
 
 }  // namespace
 
-bool Progress::follow(Event& event, bool parse_commands) {
+bool Progress::follow(Event& event) {
   if (const auto* call = event.as<ToolCall>()) {
-    note_call(*call, parse_commands);
+    note_call(*call);
     return !std::holds_alternative<std::monostate>(call->todo_change);
   }
   if (const auto* batch = event.as<AfterTools>(); batch != nullptr && !batch->calls.empty()) {
     const std::string& id = batch->calls.back().call.id;
     awaited_result_ = id == last_result_ ? "" : id;
   }
-  if (event.as<Prompt>() != nullptr) awaited_result_.clear();
+  if (const auto* prompt = event.as<Prompt>()) {
+    awaited_result_.clear();
+    // A call from an earlier turn will hardly get its result now, so it must not keep the state large.
+    for (auto& [_, call] : pending_) {
+      if (prompt->mid_turn || call.use.target.size() <= longest_left_open) continue;
+      call.use = {.tool = call.use.tool,
+                  .action = call.use.action,
+                  .target = text::clip(call.use.target, longest),
+                  .truncated = true};
+    }
+  }
   auto* result = std::get_if<ToolResult>(&event.body);
   return result != nullptr && note_result(*result);
 }
 
-void Progress::note_call(const ToolCall& call, bool parse_commands) {
-  Pending pending{call.use};
-  pending.use.target = text::clip(call.use.target, longest);
-  pending.use.delegates = text::clip(call.use.delegates, longest);
-  if (parse_commands && call.use.action == ToolAction::command)
-    pending.shell_changes = changed_through_shell(call);
+void Progress::note_call(const ToolCall& call) {
+  Pending pending{call};
+  for (const auto& [key, value] : call.input)
+    pending.input_prints.add(key, combined(text::fingerprint(key), print_of_value(value)));
+  if (call.target.size() > longest_text) pending.use.target = text::within_bytes(call.target, longest_text);
+  pending.use.delegates = text::clip(call.delegates, longest);
+  if (call.action == ToolAction::command) pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))
     pending.new_todo = text::clip(add->text, longest);
   // In a long batch, a call that brings outside content is the last to be forgotten.
@@ -86,15 +115,23 @@ bool Progress::note_result(ToolResult& result) {
   if (awaited_result_ == result.id) awaited_result_.clear();
   const auto found = find_id(pending_, result.id);
   if (found == pending_.end()) return false;
-  const Pending call = std::move(found->second);
+  // Edits and commands run in turn, so an earlier one that is still open will never have a result.
+  const ToolAction action = found->second.use.action;
+  for (auto& [_, earlier] : std::span(pending_.begin(), found))
+    earlier.is_passed_over =
+        earlier.is_passed_over || action == ToolAction::command || action == ToolAction::write;
+  Pending call = std::move(found->second);
   pending_.erase(found);
-  result.use = call.use;
+  ToolUse& use = result.use.emplace(std::move(call.use));
+  result.input_prints = std::move(call.input_prints);
+  use.truncated = use.truncated || result.truncated;
+  use.background = use.background || !result.log.empty();
 
   if (result.error) return false;
   if (call.new_todo && !result.new_todo_id.empty())
     put(todos_, result.new_todo_id, *call.new_todo, most_todos);
-  const bool writes = call.use.action == ToolAction::write && !call.use.target.empty();
-  if (writes) note_changed_file(call.use.target);
+  const bool writes = use.action == ToolAction::write && !use.target.empty();
+  if (writes) note_changed_file(use.target);
   for (const std::string& path : call.shell_changes) note_changed_file(path);
   return writes || call.new_todo || !call.shell_changes.empty();
 }
@@ -114,13 +151,24 @@ void Progress::note_changed_file(const std::string& file) {
   std::erase(changed_files_, file);
   if (changed_files_.size() >= most_files) changed_files_.erase(changed_files_.begin());
   changed_files_.push_back(file);
+  if (newly_changed_.size() < most_files) newly_changed_.push_back(file);
 }
 
 void Progress::redact(const Secrets& secrets) {
   for (auto& [_, call] : pending_) {
     call.use.target = secrets.hide_declared(call.use.target);
+    call.use.delegates = secrets.hide_declared(call.use.delegates);
+    if (call.use.bash) call.use.bash = secrets.hide_declared(*call.use.bash);
     if (call.new_todo) call.new_todo = secrets.hide_declared(*call.new_todo);
   }
+}
+
+Value Progress::open_calls() const {
+  Value calls = Value::list();
+  for (const auto& [id, call] : pending_) {
+    if (!call.is_passed_over) calls.push(to_abi(call.use)).add("id", id);
+  }
+  return calls;
 }
 
 std::vector<std::string> Progress::open_todos() const {

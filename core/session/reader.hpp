@@ -1,6 +1,7 @@
 // Reads a transcript line by line, from any byte.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "clients/client.hpp"
 #include "os/files.hpp"
 
@@ -50,10 +51,7 @@ struct Cursor {
   bool fits(const os::File& file) const;
   void move(const os::File& file, uint64_t to);
 
-  static void fields(auto& self, auto&& field) {
-    field("offset", self.offset);
-    field("mark", self.mark);
-  }
+  CANARY_FIELDS(offset, mark)
 };
 
 // It says why no line of this transcript can be read, and what to do. It gives "" if lines can be read.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "util/strings.hpp"
 
 namespace canary {
@@ -21,7 +22,7 @@ class Recent {
 
   bool remove(std::string_view text) { return std::erase(marks_, text::fingerprint(text)) > 0; }
 
-  static void fields(auto& self, auto&& field) { field("marks", self.marks_); }
+  CANARY_FIELDS(marks_)
 
  private:
   static constexpr size_t most_marks = 64;

@@ -2,6 +2,7 @@
 // a hook can take a secret off the screen without loading a config or a plugin.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ class SecretMarks {
   // trace. Inside a sentence it becomes "[secret]".
   std::string hide(std::string_view lines, bool end_the_message) const;
 
-  static void fields(auto& self, auto&& field) { field("marks", self.marks_); }
+  CANARY_FIELDS(marks_)
 
  private:
   struct Mark {
@@ -23,10 +24,7 @@ class SecretMarks {
     int64_t print = 0;
 
     bool operator==(const Mark&) const = default;
-    static void fields(auto& self, auto&& field) {
-      field("size", self.size);
-      field("print", self.print);
-    }
+    CANARY_FIELDS(size, print)
   };
 
   size_t size_of_secret_at(std::string_view text) const;

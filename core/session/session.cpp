@@ -32,11 +32,11 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
       engine_(Runner(wiring, std::move(state_.plugins), mode.plugin_time)) {
   facts_.id = state_.id;
   facts_.agent = state_.agent;
-  facts_.client = client.name();
+  facts_.client = client.name;
   facts_.process = unless_zero(state_.process);
   place_project();
   facts_.transcript = state_.transcript;
-  facts_.resume_command = client.resume_command();
+  facts_.resume_command = client.resume_command;
   facts_.home = paths::home();
   facts_.data = paths::data();
   facts_.language = config()["language"].is("auto") ? "en" : config()["language"].text();
@@ -45,6 +45,7 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
   facts_.read_only = mode.read_only;
   facts_.scan = mode.read_only && mode.makes_moments;
   facts_.unattended = mode.unattended;
+  facts_.subagent_edits = state_.subagent_edits;
   facts_.can_refuse = !mode.makes_moments;
   facts_.can_instruct = mode.can_instruct;
   show_facts();
@@ -57,9 +58,8 @@ std::vector<Finding> Session::take(Event event) {
   if (event.agent.empty()) event.agent = state_.agent;
   if (!event.time && !mode_.read_only) event.time = facts_.now;
 
-  // A scan restates nothing and hands nothing over, so it need not know which files a command changed.
   if (auto* call = std::get_if<ToolCall>(&event.body)) mark_outside(*call);
-  const bool has_progressed = state_.progress.follow(event, !facts_.scan);
+  const bool has_progressed = state_.progress.follow(event);
   state_.conversation.outside.follow_report(event);
   state_.conversation.follow(event);
   if (const auto* usage = event.as<Usage>()) keep_largest(*usage);
@@ -90,11 +90,9 @@ std::vector<Finding> Session::take(Event event) {
   return judge(event);
 }
 
-// Only a miss asks for outside content, so a scan parses no command for it until a canary is armed.
 void Session::mark_outside(ToolCall& call) {
   const OwnPlaces own{shown_facts_["project"].text(), shown_facts_["home"].text(), client_};
-  const bool parses = call.use.action == ToolAction::command && (!facts_.scan || health() != Health::idle);
-  call.use.outside = state_.conversation.outside.follow(call, own, parses);
+  call.outside = state_.conversation.outside.follow(call, own);
 }
 
 void Session::keep_largest(const Usage& usage) {
@@ -102,7 +100,7 @@ void Session::keep_largest(const Usage& usage) {
   if (!usage.previous || 2 * usage.tokens < *usage.previous) largest.cut_back_to(usage.tokens);
   for (const Share& share : state_.conversation.ledger.shares()) {
     if (share.source != Source::result || share.tokens < large_result) continue;
-    if (largest.offer(share, largest_kept)) largest.mask(runner().secrets());
+    largest.offer(share, largest_kept);
   }
 }
 
@@ -136,7 +134,10 @@ std::vector<Finding> Session::judge(const Event& event) {
     state_.overview.has_slipped = false;
   }
   const SessionServices services = offer_services();
+  if (const auto* result = event.as<ToolResult>())
+    verdict_.emplace(*result, runner().wiring().own_runners(), state_.logged_run);
   std::vector<Finding> findings = engine_.feed(event, shown_facts_);
+  verdict_.reset();
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
     alarms_.push_back({finding, event.agent, event.time, event.line, facts_.tokens});
@@ -227,12 +228,23 @@ std::vector<Problem> Session::problems() const {
   return all;
 }
 
+Value Session::statuses() const {
+  Value all = Value::table();
+  for (const Instance& instance : runner().wiring().instances()) {
+    const auto memory = runner().memories().find(instance.key);
+    if (memory != runner().memories().end() && !memory->second.status.null())
+      all.add(instance.name, memory->second.status);
+  }
+  return all;
+}
+
 SessionState Session::snapshot() {
   SessionState state = state_;
-  state.client = client_.name();
+  state.client = client_.name;
   state.conversation.decoder = decoder_->save();
   state.plugins = runner().memories();
   state.progress.redact(runner().secrets());
+  state.logged_run.line = runner().secrets().hide_declared(state.logged_run.line);
   state.conversation.ledger.redact(runner().secrets());
   for (const std::string& secret : runner().secrets().all()) state.secrets.add(secret);
 
@@ -246,11 +258,8 @@ SessionState Session::snapshot() {
   overview.window_source = known.window.source;
   overview.window_set_by = known.window.set_by;
   overview.updated = os::now();
-  overview.status = Value::table();
-  for (const Instance& instance : runner().wiring().instances()) {
-    const Value& status = state.plugins[instance.key].status;
-    if (!status.null()) overview.status.add(instance.name, status);
-  }
+  overview.status = statuses();
+  overview.largest.mask(runner().secrets());
   for (size_t i = 0; i < alarms_.size(); ++i) overview.add(alarms_[i], i >= alarms_before_prompt_);
   return state;
 }

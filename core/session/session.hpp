@@ -88,6 +88,7 @@ class Session {
   std::vector<Problem> problems() const;  // It gives the first few of the config, and those of the plugins.
   const std::vector<std::string>& log_lines() const { return log_lines_; }
   const Runner& runner() const { return engine_.runner(); }
+  Value statuses() const;  // It has what each detector has published.
   SessionState snapshot();
 
   void set_project(const std::string& project);
@@ -103,6 +104,7 @@ class Session {
   void place_project();
   SessionServices offer_services();  // It is in session_services.cpp, with story().
   const Story& story();
+  Value serve_verdict(const Value& in);
   std::optional<Value> serve_handoffs(std::string_view name, const Value& in);
   void end_prose_turn();
   void start_over();
@@ -120,6 +122,7 @@ class Session {
   Value shown_facts_;
   std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
   std::optional<Story> story_;
+  std::optional<runs::Verdict> verdict_;  // It is there while the detectors see a tool's result.
   std::vector<Alarm> alarms_;
   size_t alarms_before_prompt_ = 0;
   std::vector<Delivery> slow_;

@@ -1,6 +1,7 @@
 // The part of Session that serves what plugins ask about it. sdk/story.hpp describes each service.
 #include "config/catalogue.hpp"
 #include "config/checkout.hpp"
+#include "plugins/messages.hpp"
 #include "session/pins.hpp"
 #include "session/session.hpp"
 #include "util/fields.hpp"
@@ -32,7 +33,8 @@ Value describe(const Story& story, const std::string& project) {
                        {"changed_files", files}});
 }
 
-Value name_each(const Largest& largest) {
+Value name_each(Largest largest, const Secrets& secrets) {
+  largest.mask(secrets);
   Value names = Value::list();
   for (const Share& result : largest) names.push(name_in_brief(result));
   return names;
@@ -42,7 +44,7 @@ Value name_each(const Largest& largest) {
 
 const Story& Session::story() {
   if (!story_) {
-    story_ = read_story(client_, state_.transcript, state_.agent, runner().secrets(),
+    story_ = read_story(client_, state_.transcript, state_.agent, runner(),
                         mode_.plugin_time ? reading_in_hook : reading_otherwise);
     // The transcript may be gone, or not written yet. The state still has two of the prompts.
     const Conversation& known = state_.conversation;
@@ -58,20 +60,24 @@ const Story& Session::story() {
   return *story_;
 }
 
+Value Session::serve_verdict(const Value& in) {
+  if (!verdict_) throw std::runtime_error("there is a verdict only for a tool_result");
+  if (!in["position"].null())
+    return to_value(verdict_->on_command(static_cast<size_t>(in["position"].integer())));
+  return to_value(in["only_failed"].flag() ? verdict_->failed_run() : verdict_->run());
+}
+
 SessionServices Session::offer_services() {
   return SessionServices([this](std::string_view name, const Value& in) -> std::optional<Value> {
-    if (name == "phrase") {
-      // Nobody could follow the usual advice in a headless run.
-      const std::string other = in["key"].text() + "_unattended";
-      const std::string& key = facts_.unattended && has_phrase(other) ? other : in["key"].text();
-      return Value(phrase(in["language"].text(), key, in["fields"], client_.spellings()));
-    }
+    if (name == "phrase") return Value(running_plugins_phrase(in, facts_.unattended, client_.spellings));
+    if (name == "verdict") return serve_verdict(in);
+    if (name == "open_calls") return state_.progress.open_calls();
     if (name == "story") return runner().secrets().redact(describe(story(), state_.project));
     if (name == "quote_prompts")
       return Value(fit_quotes(story().prompts,
                               static_cast<size_t>(std::clamp<int64_t>(in["room"].integer(), 0, 1'000'000))));
     if (name == "mask") return runner().secrets().redact(in["text"].text());
-    if (name == "largest_results") return name_each(state_.overview.largest);
+    if (name == "largest_results") return name_each(state_.overview.largest, runner().secrets());
     if (name == "pins") return to_value(pins_of(state_.id, state_.project, state_.repository));
     if (name != "adopt_pins") return serve_handoffs(name, in);
     if (!mode_.read_only) hand_down_pins(in["from"].text(), state_.id);

@@ -2,6 +2,7 @@
 // payloads must give the prompts, the calls and their results.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <vector>
 
 #include "clients/client.hpp"
@@ -20,12 +21,7 @@ struct StandIns {
   // The transcript may only have been late. This tells whether one of its events was given already.
   bool take_back(const Event& event);
 
-  static void fields(auto& self, auto&& field) {
-    field("is_in_use", self.is_in_use);
-    field("has_sought_files", self.has_sought_files);
-    field("has_stopped_without", self.has_stopped_without);
-    field("given", self.given);
-  }
+  CANARY_FIELDS(is_in_use, has_sought_files, has_stopped_without, given)
 };
 
 }  // namespace canary

@@ -30,11 +30,12 @@ void Overview::add(const Alarm& raised, bool is_since_prompt) {
   for (const char* key : {"detector", "code", "severity", "time", "tokens"}) kept.add(key, all[key]);
   if (!finding.details.empty()) kept.add("details", text::clip(finding.details, 2000));
   if (finding.urgent) kept.add("urgent", true);
+  if (finding.is_setup()) kept.add("class", "setup");
   if (to_json(finding.fields).size() < 2000) kept.add("fields", finding.fields);
   if (findings.size() > findings_kept) findings.erase(0);
 
   if (finding.severity < Severity::warning || !is_since_prompt) return;
-  const bool is_level = finding.fields["level"].is_text();
+  const bool is_level = finding.is_level();
   if (!is_level || !has_slipped) alarm = finding.code;
   has_slipped = has_slipped || !is_level;
 }

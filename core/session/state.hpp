@@ -1,8 +1,10 @@
 // What canary remembers of one agent of one session, and where. The keys are a released format.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "engine/memory.hpp"
 #include "os/lock.hpp"
+#include "runs/verdict.hpp"
 #include "session/conversation.hpp"
 #include "session/notices.hpp"
 #include "session/progress.hpp"
@@ -32,22 +34,8 @@ struct Overview {
   void add(const Alarm& raised, bool is_since_prompt = true);
   Window stored_window() const { return {window, window_guessed, {}, window_source, window_set_by}; }
 
-  static void fields(auto& self, auto&& field) {
-    field("health", self.health);
-    field("status", self.status);
-    field("model", self.model);
-    field("tokens", self.tokens);
-    field("window", self.window);
-    field("window_guessed", self.window_guessed);
-    field("window_source", self.window_source);
-    field("window_set_by", self.window_set_by);
-    field("findings", self.findings);
-    field("alarm", self.alarm);
-    field("has_slipped", self.has_slipped);
-    field("largest", self.largest);
-    field("updated", self.updated);
-    field("ended", self.ended);
-  }
+  CANARY_FIELDS(health, status, model, tokens, window, window_guessed, window_source, window_set_by, findings,
+                alarm, has_slipped, largest, updated, ended)
 };
 
 struct SessionState {
@@ -67,6 +55,8 @@ struct SessionState {
   bool following = false;  // Until then, what the transcript holds is history.
   Conversation conversation;
   Progress progress;
+  runs::LoggedRun logged_run;
+  int64_t subagent_edits = 0;
   Value window_settings;  // They belong to the client.
   std::string turn_id;
   int64_t last_stop = 0;  // This fingerprint makes the same Stop count once.
@@ -78,33 +68,35 @@ struct SessionState {
   SecretMarks secrets;
   Notices notices;
 
-  static void fields(auto& self, auto&& field) {
-    field("id", self.id);
-    field("agent", self.agent);
-    field("client", self.client);
-    field("project", self.project);
-    field("repository", self.repository);
-    field("process", self.process);
-    field("transcript", self.transcript);
-    field("summary", self.overview);
-    field("hooked", self.hooked);
-    field("can_instruct", self.can_instruct);
-    field("has_person", self.has_person);
-    field("cursor", self.cursor);
-    field("following", self.following);
-    field("conversation", self.conversation);
-    field("progress", self.progress);
-    field("window_settings", self.window_settings);
-    field("prompt_id", self.turn_id);
-    field("last_stop", self.last_stop);
-    field("instructions", self.instructions);
-    field("stand_ins", self.stand_ins);
-    field("earlier_words", self.earlier_words);
-    field("plugins", self.plugins);
-    field("secrets", self.secrets);
-    field("outbox", self.notices.outbox);
-    field("told", self.notices.told);
-    field("late_problems", self.notices.late_problems);
+  void fields(auto&& field) {
+    field("id", id);
+    field("agent", agent);
+    field("client", client);
+    field("project", project);
+    field("repository", repository);
+    field("process", process);
+    field("transcript", transcript);
+    field("summary", overview);
+    field("hooked", hooked);
+    field("can_instruct", can_instruct);
+    field("has_person", has_person);
+    field("cursor", cursor);
+    field("following", following);
+    field("conversation", conversation);
+    field("progress", progress);
+    field("logged_run", logged_run);
+    field("subagent_edits", subagent_edits);
+    field("window_settings", window_settings);
+    field("prompt_id", turn_id);
+    field("last_stop", last_stop);
+    field("instructions", instructions);
+    field("stand_ins", stand_ins);
+    field("earlier_words", earlier_words);
+    field("plugins", plugins);
+    field("secrets", secrets);
+    field("outbox", notices.outbox);
+    field("told", notices.told);
+    field("late_problems", notices.late_problems);
   }
 };
 

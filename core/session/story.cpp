@@ -5,6 +5,7 @@
 #include <ranges>
 #include <set>
 
+#include "runs/verdict.hpp"
 #include "session/reader.hpp"
 #include "util/strings.hpp"
 
@@ -13,12 +14,14 @@ namespace {
 
 constexpr size_t most_prompts = 400;
 constexpr size_t longest_text = 10'000;
+constexpr size_t longest_command = 300;
 constexpr size_t longest_output = 1200;
 constexpr uint64_t tail_size = 8 * os::megabyte;
 
-class Storyteller {
+class StoryReader {
  public:
-  explicit Storyteller(const Secrets& secrets) : secrets_(secrets) {}
+  explicit StoryReader(const Runner& runner)
+      : secrets_(runner.secrets()), own_runners_(runner.wiring().own_runners()) {}
 
   void read(Line line) {
     time_ = line.time;
@@ -43,6 +46,7 @@ class Storyteller {
       if (seen.insert(said.text).second) story.prompts.push_back(said);
     }
     std::ranges::reverse(story.prompts);
+    story.failed_command = text::clip(secrets_.redact(story.failed_command), longest_command);
     return std::move(story);
   }
 
@@ -85,7 +89,6 @@ class Storyteller {
       if (call.asks_person) question_id_ = call.id;
       story.folder = call.folder;
       story.branch = call.branch == "HEAD" ? "" : call.branch;
-      call.use.target = secrets_.redact(call.use.target);
       Event event{std::move(call)};
       story.progress.follow(event);
     }
@@ -100,10 +103,10 @@ class Storyteller {
     if (!result.use || result.use->action == ToolAction::fetch || result.use->action == ToolAction::mcp)
       return;
     quote(result.id == question_id_ && !result.error ? result.text : result.refused_with);
+    const std::optional<runs::Run> run = runs::Verdict(result, own_runners_, logged_run_).failed_run();
     if (result.use->action != ToolAction::command || result.refused) return;
-
     ++story.commands_since;
-    if (result.error) {
+    if (result.error || run) {
       tell(story.failed_command, result.use->target);
       story.failed_output = text::tail(text::trim(secrets_.redact(result.text)), longest_output);
       story.commands_since = 0;
@@ -114,6 +117,8 @@ class Storyteller {
 
   Story story;
   const Secrets& secrets_;
+  const Value& own_runners_;
+  runs::LoggedRun logged_run_;
   int64_t turn_ = 0;
   std::vector<std::pair<int64_t, Quote>> quotes_;  // Each has its turn.
   std::map<std::string*, int64_t> told_in_;  // It has the turn that each of these parts of the story is from.
@@ -126,20 +131,20 @@ class Storyteller {
 }  // namespace
 
 Story read_story(const Client& client, const std::string& transcript, const std::string& agent,
-                 const Secrets& secrets, os::Milliseconds time_limit) {
+                 const Runner& runner, os::Milliseconds time_limit) {
   const auto file = os::File::open(transcript);
   if (!file) return {};
   const os::Deadline deadline(time_limit);
   const uint64_t tail_start = file->size() - std::min(file->size(), tail_size);
   const auto decoder = client.decoder(agent, {});
-  Storyteller teller(secrets);
+  StoryReader story(runner);
 
   std::optional<Reader> reader(std::in_place, *file, 0, *decoder);
   while (auto line = reader->next()) {
-    if (line->agent == agent) teller.read(std::move(*line));
+    if (line->agent == agent) story.read(std::move(*line));
     if (reader->offset() < tail_start && deadline.passed()) reader.emplace(*file, tail_start, *decoder);
   }
-  return std::move(teller).finish();
+  return std::move(story).finish();
 }
 
 }  // namespace canary

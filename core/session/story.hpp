@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/client.hpp"
+#include "engine/runner.hpp"
 #include "os/system.hpp"
 #include "session/progress.hpp"
 #include "session/quotes.hpp"
@@ -26,6 +27,6 @@ struct Story {
 
 // If the time runs out, it jumps to the end of the transcript.
 Story read_story(const Client& client, const std::string& transcript, const std::string& agent,
-                 const Secrets& secrets, os::Milliseconds time_limit);
+                 const Runner& runner, os::Milliseconds time_limit);
 
 }  // namespace canary

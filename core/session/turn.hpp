@@ -1,6 +1,7 @@
 // Puts the last message of a turn together, and sees that it is judged once: at Stop, or from the transcript.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "clients/client.hpp"
 
 namespace canary {
@@ -38,11 +39,11 @@ class Turn {
   // It gives the Reply event for a Stop. That has the whole reply if it has landed, or else the last block.
   std::optional<Event> judge_at(const Stop& stop);
 
-  static void fields(auto& self, auto&& field) {
-    field("reply", self.message_);
-    field("judged_early", self.judged_early_);
-    field("finished", self.finished_);
-    field("sent_back", self.sent_back_);
+  void fields(auto&& field) {
+    field("reply", message_);
+    field("judged_early", judged_early_);
+    field("finished", finished_);
+    field("sent_back", sent_back_);
   }
 
  private:
@@ -61,20 +62,8 @@ class Turn {
     bool judged = false;
     bool replay = false;
 
-    static void fields(auto& self, auto&& field) {
-      field("open", self.open);
-      field("id", self.id);
-      field("text", self.text);
-      field("last_block", self.last_block);
-      field("stop_reason", self.stop_reason);
-      field("time", self.time);
-      field("tool_call", self.tool_call);
-      field("api_error", self.api_error);
-      field("interrupted", self.interrupted);
-      field("cut", self.cut);
-      field("judged", self.judged);
-      field("replay", self.replay);
-    }
+    CANARY_FIELDS(open, id, text, last_block, stop_reason, time, tool_call, api_error, interrupted, cut,
+                  judged, replay)
   };
 
   Event event_of(const Message& message, bool partial) const;

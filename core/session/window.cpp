@@ -9,7 +9,7 @@ namespace {
 SessionState open_session_in(const std::string& project, const Client& client) {
   for (const std::string& id : stored_sessions()) {
     const auto state = peek_session(id);
-    if (state && state->client == client.name() && state->project == project)
+    if (state && state->client == client.name && state->project == project)
       return state->overview.ended ? SessionState() : read_session(id);
   }
   return {};
@@ -49,7 +49,8 @@ std::pair<std::string, Window> window_in(const std::string& project, const Clien
   const Asker asker = state.id.empty() ? Asker::session : Asker::outside;
   if (auto settings = client.changed_window_settings(project, state.window_settings, asker))
     adopt_window_settings(client, std::move(*settings), state);
-  if (gauge.evidence().model.empty()) gauge.report(client.usual_model(state.window_settings), 0);
+  const std::string& chosen = state.window_settings["model"].text();
+  if (gauge.evidence().model.empty()) gauge.report(chosen.empty() ? "default" : chosen, 0);
   return {gauge.evidence().model, client.window(gauge.evidence(), state.window_settings, configured)};
 }
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "shell/programs.hpp"
 #include "shell/words.hpp"
 
 namespace canary::shell {
@@ -23,16 +24,18 @@ struct Operand {
 };
 
 struct Arguments {
-  std::string program;
+  std::string program;  // This is its usual name, so "sed" for gsed.
   std::string command;  // This is the program, and then its first operand, which may be a subcommand.
   std::vector<Option> options;
   std::vector<Operand> operands;
+  size_t end_of_options = std::string::npos;  // This is the index of the word "--".
 
   // It gives the last option of this name among the first `words` words, or null.
   const Option* option(std::string_view name, size_t words = std::string::npos) const;
-  // It gives the operands that are words of their own, without the subcommand if `known_as` names one.
-  std::vector<Operand> operands_of(std::string_view known_as) const;
-  bool is(std::string_view known_as) const { return known_as == program || known_as == command; }
+  // It gives the subcommand's row of the table if that has an effect, and else the program's.
+  const Program& row() const;
+  // It gives the operands that are words of their own, without such a subcommand.
+  std::vector<Operand> own_operands() const;
 };
 
 // The first word is the program.

@@ -2,7 +2,9 @@
 
 #include <canary/sdk/text.hpp>
 
+#include "shell/git.hpp"
 #include "shell/programs.hpp"
+#include "shell/scripts.hpp"
 #include "shell/shell.hpp"
 
 namespace canary::shell {
@@ -10,6 +12,8 @@ namespace {
 
 // A long name that is joined to each of many words would fill memory.
 constexpr size_t most_bytes = 1'000'000;
+constexpr std::string_view tests_of_find =
+    "-empty -size -mtime -mmin -atime -ctime -newer -user -perm -path -ipath -iname -regex -not !";
 
 // Whether `cp a b` makes the file b or b/a depends on the disk.
 // So b counts as a folder only if the command shows that it is one.
@@ -36,34 +40,33 @@ Changes copied(std::vector<Word> files, const Arguments& arguments, bool moves) 
   return {copy_targets(files, target, folder != nullptr), moves ? files : std::vector<Word>()};
 }
 
-Changes apply(const Changer& changer, const Arguments& arguments) {
+Changes apply(const Program& row, const Arguments& arguments) {
   if (arguments.option("--dry-run") != nullptr || arguments.option("--cached") != nullptr) return {};
   std::vector<Word> files;
-  for (const Operand& operand : arguments.operands_of(changer.command)) {
+  for (const Operand& operand : arguments.own_operands()) {
     // On macOS, `sed -i` is followed by an empty word.
     if (!operand.word.text.empty()) files.push_back(operand.word);
   }
-  const Option* option = arguments.option(changer.option);
+  if (row.effect == "writes") return {files, {}};
+  if (row.effect == "removes") return {{}, files};
+  if (row.effect == "copies" || row.effect == "moves") return copied(files, arguments, row.effect == "moves");
+  if (row.effect == "restores") return {restored_paths(arguments), {}};
+  if (row.effect == "patches") return files.empty() ? Changes() : Changes{{files.front()}, {}};
+  const Option* option = arguments.option(row.effect_option);
+  if (const Option* folder = arguments.option("--directory-prefix"); folder != nullptr && !files.empty())
+    return {copy_targets({option != nullptr ? option->value : files.back()}, folder->value, true), {}};
+  if (option == nullptr || (row.effect_option == "--include" && option->value.text != "inplace")) return {};
+  if (row.effect == "writes_option" || row.effect == "downloads")
+    return option->value.text == "-" ? Changes() : Changes{{option->value}, {}};
+  if (!files.empty() && is_among(files.front().text, "e eval") && arguments.program == "yq")
+    files.erase(files.begin());
+  if (!files.empty() && arguments.option("--expression") == nullptr && arguments.option("--file") == nullptr)
+    files.erase(files.begin());
+  return {files, {}};
+}
 
-  switch (changer.effect) {
-    case Effect::writes:
-      return {files, {}};
-    case Effect::removes:
-      return {{}, files};
-    case Effect::copies:
-      return copied(files, arguments, false);
-    case Effect::moves:
-      return copied(files, arguments, true);
-    case Effect::edits_in_place:
-      if (option == nullptr || files.empty()) return {};
-      if (arguments.option("--expression") == nullptr && arguments.option("--file") == nullptr) {
-        files.erase(files.begin());
-      }
-      return {files, {}};
-    case Effect::writes_option:
-      if (option != nullptr && option->value.text != "-") return {{option->value}, {}};
-  }
-  return {};
+bool changes_files(const Program& row) {
+  return !row.effect.empty() && !is_among(row.effect, "wraps launches");
 }
 
 // Most lines have `2>&1` or `2>/dev/null`, and no other redirection. Commit messages have "<address>" before
@@ -80,14 +83,17 @@ bool may_redirect_to_file(std::string_view line) {
 // Programs such as sed and sort change a file only if they get -i or -o, or a long form of those.
 bool may_have_changing_option(std::string_view line) {
   return std::ranges::any_of(text::split(line), [](std::string_view word) {
-    return word.find('-') <= 1 && word.find_first_of("ioO") != std::string_view::npos;
+    return word.find('-') <= 1 && word.find_first_of("ioOP") != std::string_view::npos;
   });
 }
 
 std::string names_of_changers(bool with_option) {
   std::string names;
-  for (const Changer& changer : changers) {
-    if (changer.option.empty() != with_option) names.append(" ").append(text::split(changer.command).back());
+  for (const Program& row : program_table) {
+    if (!changes_files(row) || row.effect_option.empty() == with_option) continue;
+    for (const std::string_view name : text::split(row.names, ","))
+      names.append(" ").append(text::split(name).back());
+    names.append(" ").append(row.aliases);
   }
   return names;
 }
@@ -101,18 +107,15 @@ Changes changes_of(std::span<const Word> words, const Arguments& arguments) {
       if (word.text.starts_with("of=")) return {{{word.text.substr(3), word.known}}, {}};
     }
   }
-  for (const Changer& changer : changers) {
-    if (arguments.is(changer.command)) return apply(changer, arguments);
-  }
-  return {};
+  return changes_files(arguments.row()) ? apply(arguments.row(), arguments) : Changes();
 }
 
 std::vector<Word> read_by(const Arguments& arguments) {
-  const bool has_script = is_among(arguments.program, readers_with_script);
-  if (!has_script && !is_among(arguments.program, readers)) return {};
+  const bool has_script = is_among(arguments.program, role("reader_with_script"));
+  if (!has_script && !is_among(arguments.program, role("reader"))) return {};
   if (arguments.option("--in-place") != nullptr) return {};
   std::vector<Word> files;
-  for (const Operand& operand : arguments.operands_of(arguments.program)) files.push_back(operand.word);
+  for (const Operand& operand : arguments.own_operands()) files.push_back(operand.word);
   const bool is_script_first = arguments.option("--expression") == nullptr &&
                                arguments.option("--regexp") == nullptr &&
                                arguments.option("--file") == nullptr;
@@ -145,7 +148,8 @@ bool may_change_files(std::string_view line) {
   static const std::string always = "dd delete" + names_of_changers(false);
   static const std::string with_option = names_of_changers(true);
   return may_redirect_to_file(line) || mentions(line, always) ||
-         (may_have_changing_option(line) && mentions(line, with_option));
+         (may_have_changing_option(line) && mentions(line, with_option)) ||
+         (may_write_files(line) && mentions(line, role("interpreter")));
 }
 
 bool shows_archive(std::string_view line) {
@@ -155,7 +159,8 @@ bool shows_archive(std::string_view line) {
 }
 
 bool may_read_files(std::string_view line) {
-  return text::contains(line, "<") || mentions(line, readers) || mentions(line, readers_with_script);
+  return text::contains(line, "<") || mentions(line, role("reader")) ||
+         mentions(line, role("reader_with_script"));
 }
 
 }  // namespace canary::shell

@@ -3,6 +3,7 @@
 #include <canary/sdk/text.hpp>
 #include <utility>
 
+#include "shell/passing.hpp"
 #include "shell/statements.hpp"
 
 namespace canary::shell {
@@ -61,7 +62,7 @@ std::string_view whole_body(const Node& heredoc, const Node& body) {
 }
 
 Flow substituted(Flow outer) {
-  return {.piped = false, .background = outer.background, .status_hidden = true};
+  return {.piped = false, .background = outer.background, .hidings = outer.hidings + 1};
 }
 
 void append(Word& word, const Word& part) {
@@ -85,6 +86,7 @@ class Walker {
     bool is_one_pipeline = true;
     std::optional<Scope> before_background;
     const std::vector<Statement> row = statements_of(block);
+    Passing passing(tracer_);
     for (const Statement& statement : row) {
       const bool piped = statement.joint == Joint::pipe;
       const bool is_first = &statement == &row.front();
@@ -92,13 +94,16 @@ class Walker {
       if (piped || reads_pipe) outer = tracer_.scope;
       if (statement.list_in_background && !before_background) before_background = tracer_.scope;
       if (!reads_pipe) printed.clear();
+      passing.before(statement);
       printed = run_statement(statement, flow_of(statement, flow), is_first ? input : printed);
       // Each part of a pipeline runs in a subshell, and so does a whole list in the background.
       if (statement.joint == Joint::background) outer = std::exchange(before_background, std::nullopt);
       if (outer) tracer_.scope = *outer;
+      passing.after(statement, flow_of(statement, flow));
       is_one_pipeline = is_one_pipeline && (is_first || reads_pipe);
       reads_pipe = piped;
     }
+    passing.finish();
     --tracer_.depth;
     return is_one_pipeline ? printed : "";
   }
@@ -110,15 +115,18 @@ class Walker {
     const bool is_overwritten = !statement.list_is_last && (!tracer_.scope.errexit || statement.list_goes_on);
     return {.piped = outer.piped || piped,
             .background = outer.background || statement.list_in_background,
-            .status_hidden = outer.status_hidden || (piped && !tracer_.scope.pipefail) ||
-                             statement.list_has_fallback || statement.list_in_background || is_overwritten};
+            .hidings = outer.hidings + ((piped && !tracer_.scope.pipefail) || statement.list_has_fallback ||
+                                                statement.list_in_background || is_overwritten
+                                            ? 1
+                                            : 0),
+            .has_fallback = outer.has_fallback || statement.list_has_fallback};
   }
 
   std::string run_statement(const Statement& statement, Flow flow, const std::string& input) {
     std::optional<Node> node = statement.node;
     if (node && node->type() == "negated_command") {
       node = node->children().back();
-      flow.status_hidden = true;
+      ++flow.hidings;
     }
     Simple simple;
     simple.input = input;
@@ -143,13 +151,35 @@ class Walker {
       // `time (a; b)` is a command whose argument is a subshell.
       run_subshell(node.children().back(), flow, input);
     } else {
-      if (type == "for_statement") tracer_.scope.variables.erase(std::string(node.children().at(1).text()));
       // This is a branch, a loop, or an expression that may hold substitutions.
-      if (type != "compound_statement") flow.status_hidden = true;
+      if (type != "compound_statement") ++flow.hidings;
       const Scope outer = type == "function_definition" ? tracer_.scope : Scope();
-      run_block(node, flow, input);
+      const std::vector<size_t> passed = tracer_.scope.passed;
+      type == "for_statement" ? run_for(node, flow, input) : static_cast<void>(run_block(node, flow, input));
+      if (type != "compound_statement" && type != "if_statement") tracer_.scope.passed = passed;
       if (type == "function_definition") tracer_.scope = outer;
     }
+  }
+
+  // The body is followed once for each word that the line tells, and once more for all the others.
+  void run_for(const Node& loop, Flow flow, const std::string& input) {
+    const std::vector<Node> parts = loop.children();
+    const std::string variable(parts.at(1).text());
+    Simple list;
+    for (const Node& part : std::span(parts).subspan(2).first(parts.size() - 3)) {
+      if (part.named() && part.type() != "comment") add_words(part, list, flow);
+    }
+    const size_t unknown = std::erase_if(list.words, [](const Word& word) { return !word.known; });
+    const bool has_more = unknown > 0 || list.words.empty() || list.words.size() > most_rounds || in_loop_;
+    list.words.resize(std::min(list.words.size(), in_loop_ ? 1 : most_rounds));
+    const bool was_in_loop = std::exchange(in_loop_, true);
+    for (const Word& word : list.words) {
+      tracer_.scope.variables[variable] = word.text;
+      run_block(parts.back(), flow, input);
+    }
+    tracer_.scope.variables.erase(variable);
+    if (has_more) run_block(parts.back(), flow, input);
+    in_loop_ = was_in_loop;
   }
 
   std::string run_subshell(const Node& node, Flow flow, const std::string& input = "") {
@@ -309,6 +339,7 @@ class Walker {
   }
 
   Tracer& tracer_;
+  bool in_loop_ = false;
 };
 
 }  // namespace

@@ -4,13 +4,18 @@
 
 #include "shell/arguments.hpp"
 #include "shell/programs.hpp"
+#include "shell/scripts.hpp"
 #include "shell/shell.hpp"
 #include "util/pattern.hpp"
 
 namespace canary::shell {
 namespace {
 
+constexpr std::string_view registry_questions = "view v info show search index";
+
 std::string host_of(std::string_view address) {
+  // HTTPie takes ":3000/api" for a port of this machine.
+  if (address.size() > 1 && address[0] == ':' && address[1] != ':') return "localhost";
   if (const size_t scheme = address.find("://"); scheme < address.find_first_of("/?#"))
     address.remove_prefix(scheme + 3);
   address = address.substr(0, address.find_first_of("/?#"));
@@ -29,31 +34,12 @@ bool may_name_host(const Operand& operand) {
                    : host_of(word).find_first_of(".$") != std::string::npos;
 }
 
-// It gives the script that an interpreter is given in the line itself, or "".
-std::string inline_script(const Command& command) {
-  if (!is_among(command.program, interpreters) && !command.program.starts_with("python3.")) return "";
-  const auto takes_script = [](const std::string& word) {
-    return is_among(word, "-c -e -E -p -r --eval --print eval");
-  };
-  const auto option = std::ranges::find_if(command.arguments, takes_script);
-  return option == command.arguments.end() ? command.input
-                                           : text::join(std::span(option, command.arguments.end()), " ");
-}
-
-bool fetches(std::string_view script) {
-  constexpr const char* request =
-      R"(\burlopen\b|\b(?:requests|httpx|axios|https?)\W{0,3}\.(?:get|post|request)\b|\bfetch\()"
-      R"(|\bhttp\.client|Net::HTTP|open-uri|\bLWP\b|HTTP::Tiny|file_get_contents\(.http)";
-  return !script.empty() && !first_match(request, script).null();
-}
-
 bool stays_on_this_machine(const Command& command) {
   if (const std::string script = inline_script(command); !script.empty())
     return is_this_machine(first_match(R"(https?://[^\s"'`)]+)", script).at(0).text());
   if (command.arguments.size() == 1 && is_among(command.arguments.front(), "--version --help")) return true;
   if (std::ranges::count(command.arguments, "--unix-socket") > 0) return true;
-  // These ask a server of their own, whatever their words are.
-  if (is_among(command.program, "gh glab dig")) return false;
+  if (is_among(command.program, role("own_server"))) return false;
 
   bool names_this_machine = false;
   for (const Operand& operand : command.sorted.operands) {
@@ -76,24 +62,31 @@ bool is_this_machine(std::string_view address) {
 }
 
 bool may_use_network(std::string_view line) {
-  return mentions(line, network_programs) ||
-         (mentions(line, registry_questions) && mentions(line, registry_clients)) ||
-         (mentions(line, interpreters) && fetches(line));
+  return mentions(line, role("network")) ||
+         (mentions(line, registry_questions) && mentions(line, role("registry_client"))) ||
+         (mentions(line, role("interpreter")) && (fetches(line) || text::contains(line, "://")));
 }
 
 bool talks_to_network(const Command& command) {
   const std::vector<Operand>& operands = command.sorted.operands;
   // `pip show` and `docker info` tell only of this machine.
-  const bool asks_registry = is_among(command.program, registry_clients) && !operands.empty() &&
+  const bool asks_registry = is_among(command.program, role("registry_client")) && !operands.empty() &&
                              is_among(operands.front().word.text, registry_questions) &&
                              !command.sorted.command.ends_with("pip show") &&
-                             !command.sorted.is("pip3 show") && !command.sorted.is("docker info");
-  return is_among(command.program, network_programs) || asks_registry || fetches(inline_script(command));
+                             command.sorted.command != "pip3 show" && command.sorted.command != "docker info";
+  const bool is_given_address = is_among(command.program, role("interpreter")) && !command.wrapper &&
+                                std::ranges::any_of(command.arguments, [](const std::string& word) {
+                                  return word.starts_with("https://") || word.starts_with("http://");
+                                });
+  return is_among(command.program, role("network")) || asks_registry || is_given_address ||
+         fetches(inline_script(command));
 }
 
 bool reaches_other_machine(std::string_view line) {
   // Most lines end here, with nothing parsed.
-  if (!mentions(text::lower(line), "localhost 127 0.0.0.0 ::1 --unix-socket --version --help")) return true;
+  if (!mentions(text::lower(line), "localhost 127 0.0.0.0 ::1 --unix-socket --version --help") &&
+      !text::contains(line, " :"))
+    return true;
   const auto parsed = parse(line);
   return std::ranges::any_of(parsed->commands, [](const Command& command) {
     return talks_to_network(command) && !stays_on_this_machine(command);

@@ -43,11 +43,31 @@ bool has_option(const Arguments& given, const Option& wanted) {
 // It lists a subcommand with its other spellings.
 std::string spellings_of(const std::string& program, const std::string& subcommand) {
   std::string all = subcommand;
-  const auto known = std::ranges::find(known_options, program, &Options::command);
-  for (const std::string_view pair : text::split(known == known_options.end() ? "" : known->spellings)) {
+  for (const std::string_view pair : text::split(program_named(program).spellings)) {
     if (pair.ends_with("=" + subcommand)) all.append(" ").append(pair.substr(0, pair.find('=')));
   }
   return all;
+}
+
+// It gives the operands that run the same script, with or without the word "run".
+std::vector<Operand> other_way_to_run(const Arguments& given) {
+  const Program& row = program_named(given.program);
+  std::vector<Operand> operands = given.operands;
+  const bool says_run = operands.size() > 1 && operands.front().word.text == "run";
+  if (operands.empty() || row.scripts.empty()) return {};
+  const std::string& script = operands[says_run ? 1 : 0].word.text;
+  if (row.scripts == "*" ? is_among(script, row.own_commands) : !is_among(script, row.scripts)) return {};
+  says_run ? operands.erase(operands.begin()) : operands.insert(operands.begin(), {{"run"}, 1});
+  return operands;
+}
+
+// git then only says what it would do, or how to use it.
+bool does_nothing(const Arguments& given, const Arguments& wanted) {
+  const auto is_added = [&](std::string_view name) {
+    return given.option(name) != nullptr && wanted.option(name) == nullptr;
+  };
+  return given.program == "git" && wanted.operands.size() + wanted.options.size() > 0 &&
+         (is_added("--dry-run") || is_added("--help"));
 }
 
 std::optional<Simple> only_command(std::string_view text) {
@@ -78,9 +98,9 @@ std::string problem_with_pattern(std::string_view text) {
     return "must be one command; give each its own quotes, as in [\"git push\", \"npm\"]";
   // A wildcard can stand in a file's or a branch's name. Alone, it is the shell's own, as in `rm -rf *`.
   const bool takes_files =
-      !is_among(words.program, with_subcommands) ||
+      !is_among(words.program, role("with_subcommands")) ||
       is_among(words.command.substr(words.command.find(' ') + 1), "add restore checkout rm");
-  const bool has_subcommand = is_among(words.program, with_subcommands) && !words.operands.empty();
+  const bool has_subcommand = is_among(words.program, role("with_subcommands")) && !words.operands.empty();
   const bool has_wildcard =
       !looks_like_name(words.program) ||
       (has_subcommand && !looks_like_name(words.operands.front().word.text)) ||
@@ -103,10 +123,16 @@ Pattern::Pattern(std::string_view text) {
   wanted_ = sort_arguments(command->words);
   variables_ = command->assignments;
 
-  if (!wanted_.program.empty()) needed_names_.push_back(wanted_.program);
-  if (!wanted_.operands.empty() && looks_like_subcommand(wanted_.operands.front())) {
-    needed_names_.push_back(spellings_of(wanted_.program, wanted_.operands.front().word.text));
-  }
+  // A program alone stands for all that it does, and not for the subcommand that it implies.
+  if (command->words.size() == 1) wanted_.operands.clear();
+  other_way_ = other_way_to_run(wanted_);
+  const Program& row = program_named(wanted_.program);
+  if (!wanted_.program.empty()) needed_names_.push_back(wanted_.program + " " + std::string(row.aliases));
+  const std::vector<Operand>& shortest =
+      !other_way_.empty() && other_way_.size() < wanted_.operands.size() ? other_way_ : wanted_.operands;
+  if (!shortest.empty() && looks_like_subcommand(shortest.front()) &&
+      shortest.front().word.text != row.implied)
+    needed_names_.push_back(spellings_of(wanted_.program, shortest.front().word.text));
   for (const Word& variable : variables_)
     needed_names_.push_back(variable.text.substr(0, variable.text.find('=')));
 }
@@ -119,27 +145,29 @@ bool Pattern::fits(const Command& command) const {
   if (!std::ranges::all_of(variables_, [&](const Word& wanted) { return has_variable(command, wanted); }))
     return false;
   if (wanted_.program.empty()) return !variables_.empty();
-  if (command.program != wanted_.program) return false;
-
   const Arguments& given = command.sorted;
-  return has_operands(given) && std::ranges::all_of(wanted_.options, [&](const Option& wanted) {
-           return has_option(given, wanted);
-         });
+  if (given.program != wanted_.program || does_nothing(given, wanted_)) return false;
+  return (has_operands(given, wanted_.operands) ||
+          (!other_way_.empty() && has_operands(given, other_way_))) &&
+         std::ranges::all_of(wanted_.options,
+                             [&](const Option& wanted) { return has_option(given, wanted); });
 }
 
 // The subcommand must come first, so that `git stash push` is not `git push`.
 // The rest may stand anywhere after it.
-bool Pattern::has_operands(const Arguments& given) const {
+bool Pattern::has_operands(const Arguments& given, std::span<const Operand> all_wanted) const {
+  const bool is_nested = !all_wanted.empty() && (is_among(wanted_.program, role("nested")) ||
+                                                 is_among(all_wanted.front().word.text, role("nested")));
   auto rest = given.operands.begin();
-  for (const Operand& wanted : wanted_.operands) {
+  for (const Operand& wanted : all_wanted) {
     const auto found = std::find_if(rest, given.operands.end(), [&](const Operand& operand) {
       const std::string_view glob = plain_path(wanted.word.text);
       const std::string_view word = plain_path(operand.word.text);
       return word == glob || (glob != "*" && text::contains(glob, "*") && text::fits_glob(glob, word));
     });
     if (found == given.operands.end()) return false;
-    if (&wanted != &wanted_.operands.front() || !looks_like_subcommand(wanted)) continue;
-    if (is_among(wanted_.program, without_subcommands)) continue;
+    if (&wanted - all_wanted.data() > (is_nested ? 1 : 0) || !looks_like_subcommand(wanted)) continue;
+    if (is_among(wanted_.program, role("without_subcommands"))) continue;
     if (found->attached ||
         !std::all_of(rest, found, [](const Operand& operand) { return operand.may_be_value; })) {
       return false;

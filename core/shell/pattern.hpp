@@ -19,9 +19,10 @@ class Pattern {
   bool may_fit(std::string_view line) const;
 
  private:
-  bool has_operands(const Arguments& given) const;
+  bool has_operands(const Arguments& given, std::span<const Operand> wanted) const;
 
   Arguments wanted_;
+  std::vector<Operand> other_way_;  // `npm test` is also `npm run test`.
   std::vector<Word> variables_;
   // A line must mention one name from each of these lists.
   std::vector<std::string> needed_names_;

@@ -17,6 +17,8 @@ namespace {
 constexpr size_t most_lines = 8;
 constexpr size_t most_patterns = 1024;
 
+std::deque<std::pair<std::string, std::shared_ptr<const Line>>> latest;
+
 const Pattern& pattern_of(std::string_view text) {
   static std::map<std::string, Pattern, std::less<>> patterns;
   if (const auto found = patterns.find(text); found != patterns.end()) return found->second;
@@ -47,12 +49,12 @@ std::vector<std::string> changed_by(const Line& line, const Start& start) {
 }  // namespace
 
 std::shared_ptr<const Line> parse(std::string_view line) {
-  static std::deque<std::pair<std::string, std::shared_ptr<const Line>>> latest;
   for (const auto& [text, parsed] : latest) {
     if (text == line) return parsed;
   }
   Tracer tracer;
   tracer.run_script(line, {});
+  if (!tracer.may_exit_quietly) tracer.line.passed_at_end = tracer.scope.passed;
   if (latest.size() >= most_lines) latest.pop_back();
   return latest.emplace_front(line, std::make_shared<const Line>(std::move(tracer.line))).second;
 }
@@ -72,11 +74,21 @@ std::string resolve(std::string_view path, const Start& start) {
 Value describe(const Line& line, size_t position, const Start& start) {
   const Command& command = line.commands.at(position);
   Value options = Value::list();
-  for (const Option& option : command.sorted.options) options.push(option.name);
+  Value values = Value::table();
+  for (const Option& option : command.sorted.options) {
+    options.push(option.name);
+    if (!option.value.text.empty()) values.field(option.name).push(option.value.text);
+  }
+  Value operands = Value::list();
+  for (const Operand& operand : command.sorted.operands) {
+    if (!operand.attached) operands.push(operand.word.text);
+  }
   return Value::table({{"position", position},
                        {"program", command.program},
                        {"arguments", to_value(command.arguments)},
                        {"options", options},
+                       {"values", values},
+                       {"operands", operands},
                        {"variables", to_value(command.variables)},
                        {"source", command.source},
                        {"input", command.input},
@@ -85,7 +97,9 @@ Value describe(const Line& line, size_t position, const Start& start) {
                        {"launcher", command.launcher},
                        {"piped", command.flow.piped},
                        {"background", command.flow.background},
-                       {"status_hidden", command.flow.status_hidden},
+                       {"status_hidden", command.flow.status_hidden()},
+                       {"after_passing", to_value(command.after_passing)},
+                       {"rewrites_tree", rewrites_tree(command)},
                        {"written", resolved(command.written, start)},
                        {"removed", resolved(command.removed, start)}});
 }
@@ -109,12 +123,30 @@ std::vector<size_t> find_commands(std::string_view line, std::string_view patter
   return positions;
 }
 
+bool fits(const Command& command, std::string_view pattern) {
+  return pattern_of(pattern).fits(command);
+}
+
 std::vector<std::string> changed_paths(std::string_view line, const Start& start) {
   return may_change_files(line) ? changed_by(*parse(line), start) : std::vector<std::string>();
 }
 
+bool rewrites_tree(const Command& command) {
+  if (command.program.empty() || !text::contains(role("rewrites_tree"), command.program)) return false;
+  const auto only_looks = [](const std::string& word) {
+    return is_among(word, "--check --diff --stat --cached --dry-run --abort");
+  };
+  return std::ranges::none_of(command.arguments, only_looks) &&
+         std::ranges::any_of(text::split(role("rewrites_tree"), ","),
+                             [&](std::string_view one) { return fits(command, text::trim(one)); });
+}
+
+void use_own_wrappers(const std::vector<std::string>& commands) {
+  if (replace_own_wrappers(commands)) latest.clear();
+}
+
 bool uses_network(std::string_view line) {
-  if (is_among(line.substr(0, line.find(' ')), network_programs)) return true;
+  if (is_among(line.substr(0, line.find(' ')), role("network"))) return true;
   return may_use_network(line) && std::ranges::any_of(parse(line)->commands, talks_to_network);
 }
 
@@ -133,7 +165,7 @@ std::string outline(std::string_view line) {
     if (shown.size() == most_shown || (parsed->guessed && !shown.empty())) break;
     if (command.wrapper || command.program.empty() || !looks_like_name(command.program)) continue;
     const std::vector<Operand>& operands = command.sorted.operands;
-    const bool has_subcommand = is_among(command.program, with_subcommands) && !operands.empty() &&
+    const bool has_subcommand = is_among(command.program, role("with_subcommands")) && !operands.empty() &&
                                 !operands.front().may_be_value && looks_like_name(operands.front().word.text);
     const bool has_more = command.arguments.size() > (has_subcommand ? 1 : 0) || !command.variables.empty();
     shown.push_back((has_subcommand ? command.sorted.command : command.program) + (has_more ? " …" : ""));

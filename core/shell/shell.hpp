@@ -13,7 +13,11 @@ namespace canary::shell {
 struct Flow {
   bool piped = false;
   bool background = false;
-  bool status_hidden = false;  // The line can succeed although this command fails.
+  int hidings = 0;            // This many parts of the syntax around it keep its exit status to themselves.
+  bool has_fallback = false;  // A `||` comes after it.
+  bool silenced = false;      // Some of its output goes to /dev/null.
+
+  bool status_hidden() const { return hidings > 0; }
 };
 
 // One program that a line runs. sdk/parsed.hpp describes each member.
@@ -29,6 +33,7 @@ struct Command {
   bool wrapper = false;
   std::string launcher;
   Flow flow;
+  std::vector<size_t> after_passing;
   std::vector<std::string> written;
   std::vector<std::string> removed;
   std::vector<std::string> read;  // It plainly shows or searches these files. Plugins are not told this.
@@ -36,6 +41,7 @@ struct Command {
 
 struct Line {
   std::vector<Command> commands;
+  std::vector<size_t> passed_at_end;  // The commands at these positions have passed if the line has.
   bool guessed = false;    // The grammar failed on some of it, and that part was only split into words.
   bool too_large = false;  // Some of it was not followed at all.
 };
@@ -62,8 +68,15 @@ Value describe(const Line& line, size_t position, const Start& start);
 // It throws if the pattern is not one command.
 std::vector<size_t> find_commands(std::string_view line, std::string_view pattern);
 
+bool fits(const Command& command, std::string_view pattern);
+
 // It gives each path that the line plainly writes or removes, once.
 std::vector<std::string> changed_paths(std::string_view line, const Start& start);
+
+// It tells whether a command may change files that it does not name, as `git stash pop` and formatters do.
+bool rewrites_tree(const Command& command);
+
+void use_own_wrappers(const std::vector<std::string>& commands);
 
 bool uses_network(std::string_view line);
 

@@ -59,6 +59,7 @@ std::vector<Statement> statements_of(const Node& block) {
     const std::string_view type = node.type();
     if (!node.named()) {
       if (!row.empty() && joint_of(type) != Joint::then) row.back().joint = joint_of(type);
+      if (!row.empty() && type == "then") row.back().is_condition = true;
     } else if (type == "list" || type == "pipeline" || type == "redirected_statement") {
       const std::vector<Node> children = node.children();
       if (!children.empty() && children.front().type().ends_with("_redirect")) row.emplace_back();

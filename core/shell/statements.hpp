@@ -15,6 +15,8 @@ struct Statement {
   std::vector<Node> redirections;
   Joint joint = Joint::then;  // This joins it to the next statement.
 
+  bool is_condition = false;  // The word "then" follows it.
+
   // In a list such as `a && b || c`, these tell what comes after this statement's pipeline.
   bool list_goes_on = false;
   bool list_has_fallback = false;

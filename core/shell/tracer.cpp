@@ -5,8 +5,10 @@
 
 #include "shell/fallback.hpp"
 #include "shell/files.hpp"
+#include "shell/git.hpp"
 #include "shell/grammar.hpp"
 #include "shell/programs.hpp"
+#include "shell/scripts.hpp"
 #include "util/pathname.hpp"
 
 namespace canary::shell {
@@ -43,9 +45,15 @@ Simple inner_command(const Simple& outer, std::span<const Word> words) {
 }
 
 // It gives the position of the word at which a wrapper's command starts, or 0 if it has none.
-size_t start_of_wrapped(const Wrapper& wrapper, const Arguments& arguments) {
-  const std::vector<Operand> operands = arguments.operands_of(wrapper.command);
-  for (size_t i = wrapper.operands; i < operands.size(); ++i) {
+size_t start_of_wrapped(const Arguments& arguments) {
+  const std::string_view marker = arguments.row().effect_option;
+  if (marker == "--" && arguments.end_of_options != std::string::npos) return arguments.end_of_options + 1;
+  if (marker.size() > 2) {
+    const auto found = std::ranges::find(arguments.options, marker, &Option::name);
+    return found == arguments.options.end() ? 0 : found->position + 1;
+  }
+  const std::vector<Operand> operands = arguments.own_operands();
+  for (size_t i = arguments.row().own_operands; i < operands.size(); ++i) {
     // `mise exec node@22 -- npm test` names tools first.
     if (arguments.program == "mise" && text::contains(operands[i].word.text, "@")) continue;
     const size_t start = operands[i].position;
@@ -84,11 +92,12 @@ void Tracer::run_script(std::string_view script, Flow flow) {
 
 void Tracer::guess_script(std::string_view script, Flow flow) {
   line.guessed = true;
-  flow.status_hidden = true;
+  ++flow.hidings;
   std::string printed;
   split_script(script, [&](Simple& simple, char separator) {
     if (simple.input.empty()) simple.input = printed;
-    printed = run(simple, {flow.piped || separator == '|', flow.background || separator == '&', true});
+    printed =
+        run(simple, {flow.piped || separator == '|', flow.background || separator == '&', flow.hidings});
     if (separator != '|') printed.clear();
     return !line.too_large;
   });
@@ -100,9 +109,15 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
     line.too_large = true;
     return "";
   }
-  const Arguments arguments = sort_arguments(simple.words);
+  Arguments arguments = sort_arguments(simple.words);
+  std::vector<Word> variables = simple.words.empty() ? std::vector<Word>() : scope.exported;
+  variables.insert(variables.end(), simple.assignments.begin(), simple.assignments.end());
+  add_implied_options(arguments, variables);
+  flow.silenced =
+      flow.silenced || (std::ranges::count(simple.outputs, "/dev/null", &Word::text) > 0 && !flow.piped);
   Command command;
-  command.program = arguments.program;
+  command.program = simple.words.empty() ? "" : program_name(simple.words.front().text);
+  command.after_passing = scope.passed;
   command.sorted = arguments;
   for (size_t i = 1; i < simple.words.size(); ++i) command.arguments.push_back(simple.words[i].text);
   for (const Word& assignment : simple.assignments) command.variables.push_back(assignment.text);
@@ -111,6 +126,9 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   command.launcher = scope.launcher;
   command.flow = flow;
   command.folder = scope.folder;
+  if (const Option* folder = arguments.option("--directory");
+      folder != nullptr && is_among(arguments.program, "make patch"))
+    command.folder = path_of(folder->value, command.folder);
   if (arguments.program == "git" && !arguments.operands.empty()) {
     for (const Option& option : arguments.options) {
       if (option.name == "-C" && option.position < arguments.operands.front().position)
@@ -133,6 +151,7 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   line.too_large = line.too_large || changes.too_many;
   add_paths(simple.outputs, scope.folder, command.written);
   add_paths(changes.written, command.folder, command.written);
+  add_paths(written_by_script(inline_script(command)), command.folder, command.written);
   add_paths(changes.removed, command.folder, command.removed);
   add_paths(simple.inputs, scope.folder, command.read);
   add_paths(read_by(arguments), command.folder, command.read);
@@ -182,12 +201,20 @@ void Tracer::run_builtin(const Simple& simple, const Arguments& arguments) {
   } else if (is_among(program, "export declare typeset local readonly unset read")) {
     for (const Operand& operand : arguments.operands) {
       if (is_assignment(operand.word.text) || is_among(program, "unset read")) assign(operand.word);
+      if (program == "unset")
+        std::erase_if(scope.exported,
+                      [&](const Word& one) { return one.text.starts_with(operand.word.text + "="); });
+      if (program == "export" && operand.word.text.size() <= longest_value &&
+          scope.exported.size() < most_variables)
+        scope.exported.push_back(operand.word);
     }
   } else if (program == "cd" || program == "pushd") {
     const Word target = arguments.operands.empty() ? Word{"~"} : arguments.operands.front().word;
     if (program == "pushd") scope.pushed_folder = scope.folder;
     const std::string previous = std::exchange(scope.previous_folder, scope.folder);
     scope.folder = target.text == "-" ? previous : path_of(target, scope.folder);
+  } else if (program == "exit") {
+    may_exit_quietly = may_exit_quietly || (simple.words.size() > 1 && simple.words[1].text == "0");
   } else if (program == "popd") {
     scope.previous_folder = std::exchange(scope.folder, std::exchange(scope.pushed_folder, ""));
   } else if (program == "set") {
@@ -204,10 +231,18 @@ void Tracer::run_builtin(const Simple& simple, const Arguments& arguments) {
 void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow flow) {
   const std::span<const Word> words = simple.words;
   const std::string& program = arguments.program;
-  if (is_among(program, shells) || program == "su") return run_shell(simple, arguments, flow);
+  if (is_among(program, role("shell"))) return run_shell(simple, arguments, flow);
+  if (const Option* script = arguments.option(program_named(program).script_option);
+      script != nullptr && (arguments.row().effect.empty() || start_of_wrapped(arguments) == 0)) {
+    const Scope outer = scope;
+    run_script(script->value.text, flow);
+    scope = outer;
+    return;
+  }
+  if (program == "parallel") return run_parallel(simple, arguments, flow);
   if (program == "find") return run_find(simple, flow);
   if (program == "trap" && arguments.operands.size() > 1 && words[1].text != "-")
-    return run_script(arguments.operands.front().word.text, {.status_hidden = true});
+    return run_script(arguments.operands.front().word.text, {.hidings = flow.hidings + 1});
   const bool env_splits = program == "env" && words.size() > 1 && words[1].text == "-S";
   if (program == "eval" || program == "watch" || env_splits) {
     if (!arguments.operands.empty())
@@ -217,11 +252,9 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
 
   size_t start = 0;
   std::string launcher = scope.launcher;
-  const auto wrapper =
-      std::ranges::find_if(wrappers, [&](const Wrapper& one) { return arguments.is(one.command); });
-  if (wrapper != wrappers.end()) {
-    start = start_of_wrapped(*wrapper, arguments);
-    if (wrapper->launcher) launcher = wrapper->command;
+  if (const std::string_view effect = arguments.row().effect; effect == "wraps" || effect == "launches") {
+    start = start_of_wrapped(arguments);
+    if (effect == "launches") launcher = program_named(program).effect.empty() ? arguments.command : program;
   } else if (program.starts_with("python")) {
     start = start_of_module(words, arguments);
     // In `uv run python -m pytest`, it is uv that matters.
@@ -234,14 +267,9 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
   // `npx prisma@6` runs prisma.
   std::string& name = inner.words.front().text;
   if (!launcher.empty()) name.resize(std::min(name.find('@', 1), name.size()));
-  if (program == "xargs") {
-    const Option* placeholder = arguments.option("-I", start);
-    for (Word& word : inner.words) {
-      if (placeholder != nullptr && text::contains(word.text, placeholder->value.text)) word.known = false;
-    }
-    // It adds operands that the line does not tell, so the last one here is no target of a copy.
-    if (placeholder == nullptr && is_among(name, "cp mv ln")) inner.words.push_back({"{}", false});
-  }
+  if (program == "xargs") return run_xargs(std::move(inner), arguments, start, flow);
+  // `rtk read` is rtk's own word for cat.
+  if (program == "rtk" && name == "read") name = "cat";
 
   const Scope outer = scope;
   scope.launcher = launcher;
@@ -252,7 +280,7 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
 }
 
 void Tracer::run_shell(const Simple& simple, const Arguments& arguments, Flow flow) {
-  const std::vector<Operand> operands = arguments.operands_of(arguments.program);
+  const std::vector<Operand> operands = arguments.own_operands();
   const size_t own_words = operands.empty() ? simple.words.size() : operands.front().position;
   const auto has = [&](std::string_view name) { return arguments.option(name, own_words) != nullptr; };
   // With -n, a shell only checks the syntax.
@@ -262,9 +290,7 @@ void Tracer::run_shell(const Simple& simple, const Arguments& arguments, Flow fl
   const Option* setting = arguments.option("-o", own_words);
   scope.pipefail = setting != nullptr && setting->value.text == "pipefail";
   scope.errexit = has("-e");
-  if (arguments.program == "su") {
-    if (const Option* script = arguments.option("-c")) run_script(script->value.text, flow);
-  } else if (has("-c")) {
+  if (has("-c")) {
     if (!operands.empty()) run_script(operands.front().word.text, flow);
   } else if (operands.empty() || has("-s") || operands.front().word.text == "-") {
     run_script(simple.input, flow);
@@ -274,9 +300,61 @@ void Tracer::run_shell(const Simple& simple, const Arguments& arguments, Flow fl
   scope = outer;
 }
 
+void Tracer::run_xargs(Simple inner, const Arguments& arguments, size_t start, Flow flow) {
+  const Scope outer = scope;
+  const std::string input(text::trim(std::exchange(inner.input, "")));
+  const bool is_known = !input.empty() && input.size() <= longest_value && !text::contains(input, "$");
+  const Option* placeholder = arguments.option("-I", start);
+  if (placeholder != nullptr) {
+    for (const std::string_view line :
+         is_known ? text::split(input, "\n") : std::vector<std::string_view>{""}) {
+      Simple one = inner;
+      for (Word& word : one.words) {
+        if (text::contains(word.text, placeholder->value.text))
+          word = is_known ? Word{text::replace(word.text, placeholder->value.text, line), word.known}
+                          : Word{word.text, false};
+      }
+      run(one, flow);
+    }
+  } else if (is_known && inner.words.back().text == "-c") {
+    const bool is_quoted =
+        input.size() > 1 && input.find_first_of("'\"") == 0 && input.back() == input.front();
+    inner.words.push_back({is_quoted ? input.substr(1, input.size() - 2) : input});
+    run(inner, flow);
+  } else {
+    for (const std::string_view word : text::split(is_known ? input : ""))
+      inner.words.push_back({std::string(word)});
+    // It adds operands that the line does not tell, so the last one here is no target of a copy.
+    if (!is_known && is_among(inner.words.front().text, "cp mv ln")) inner.words.push_back({"{}", false});
+    run(inner, flow);
+  }
+  scope = outer;
+}
+
+// Its command is a script, which gets each word after ":::" or each line of its input.
+void Tracer::run_parallel(const Simple& simple, const Arguments& arguments, Flow flow) {
+  const auto divider = std::ranges::find(simple.words, ":::", &Word::text);
+  const auto start = arguments.operands.empty()
+                         ? divider
+                         : simple.words.begin() + static_cast<ptrdiff_t>(arguments.operands.front().position);
+  const std::string script = joined({start, divider});
+  std::vector<std::string_view> items = text::split(simple.input, "\n");
+  for (const Word& word : std::span(divider, simple.words.end())) {
+    if (word.text != ":::") items.emplace_back(word.text);
+  }
+  items.resize(std::clamp<size_t>(items.size(), 1, most_rounds), "{}");
+  const Scope outer = scope;
+  for (const std::string_view item : items) {
+    run_script(
+        text::contains(script, "{}") ? text::replace(script, "{}", item) : script + " " + std::string(item),
+        flow);
+    scope = outer;
+  }
+}
+
 void Tracer::run_find(const Simple& simple, Flow flow) {
   const std::vector<Word> found = found_by(simple.words);
-  flow.status_hidden = true;
+  ++flow.hidings;
   std::optional<std::vector<Word>> action;
   for (const Word& word : simple.words) {
     if (!action) {

@@ -24,6 +24,8 @@ struct Scope {
   std::string previous_folder;
   std::string pushed_folder;  // Only the top of the stack of `pushd` is kept.
   std::map<std::string, std::string, std::less<>> variables;
+  std::vector<Word> exported;  // Each has the form NAME=value.
+  std::vector<size_t> passed;  // The shell gets here only if the commands at these positions have passed.
   std::string launcher;
   bool pipefail = false;
   bool errexit = false;
@@ -50,7 +52,8 @@ class Tracer {
   Line line;
   Scope scope;
   Allowance allowance;
-  int depth = 0;  // This counts the wrappers and the parts of the syntax that are open.
+  bool may_exit_quietly = false;  // It has an `exit 0`.
+  int depth = 0;                  // This counts the wrappers and the parts of the syntax that are open.
 
  private:
   std::string path_of(const Word& word, const std::string& folder) const;
@@ -59,9 +62,13 @@ class Tracer {
   void run_wrapped(const Simple& simple, const Arguments& arguments, Flow flow);
   void run_shell(const Simple& simple, const Arguments& arguments, Flow flow);
   void run_find(const Simple& simple, Flow flow);
+  void run_xargs(Simple inner, const Arguments& arguments, size_t start, Flow flow);
+  void run_parallel(const Simple& simple, const Arguments& arguments, Flow flow);
 };
 
 // Real commands stay far below this, and it keeps the stack small.
 constexpr int deepest = 40;
+// A loop is followed for this many of its words.
+constexpr size_t most_rounds = 32;
 
 }  // namespace canary::shell

@@ -12,6 +12,10 @@ std::string pattern_problem(const std::string& pattern);
 // PCRE2 counts the cost afresh at each place in the text, so a pattern of the user's also needs `timeout_ms`.
 Value first_match(const std::string& pattern, std::string_view text, std::optional<int64_t> timeout_ms = {});
 
+inline bool matches(const std::string& pattern, std::string_view text) {
+  return !first_match(pattern, text).null();
+}
+
 // A part of a text, in bytes.
 struct Span {
   size_t start;

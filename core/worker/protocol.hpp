@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <canary/sdk/fields.hpp>
 
 #include "os/worker_process.hpp"
 #include "worker/job.hpp"
@@ -18,12 +19,7 @@ struct Order {
   Crashes crashes;
   os::Milliseconds life = 0;  // If the parent is killed, a stuck worker must not hold its locks for ever.
 
-  static void fields(auto& self, auto&& field) {
-    field("job", self.job);
-    field("request", self.request);
-    field("crashes", self.crashes);
-    field("life", self.life);
-  }
+  CANARY_FIELDS(job, request, crashes, life)
 };
 
 // Both processes see this memory. It starts as zeros.

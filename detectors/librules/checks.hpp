@@ -15,7 +15,9 @@ namespace rules {
 inline std::optional<std::string> branch_in_force(const Rule& rule, std::string_view path, int64_t position,
                                                   ParsedCall& call) {
   if (rule.on_branch.empty()) return "";
-  const std::string_view branch = call.branch_at(path.empty() ? call.folder() : path, position);
+  if (path.empty()) path = call.folder();
+  if (rule.is_projects && !call.is_in_project(path, position)) return std::nullopt;
+  const std::string_view branch = call.branch_at(path, position);
   const auto fits = [&](std::string_view glob) { return text::fits_glob(glob, branch); };
   if (branch.empty() || std::ranges::none_of(rule.on_branch, fits)) return std::nullopt;
   return std::string(branch);
@@ -55,6 +57,11 @@ inline std::optional<Breach> missing_check(const Rule& rule, ParsedCall& call, c
   const Runs runs(rule, memory);
   for (const Command& command : call.commands_among(rule.before)) {
     call.check_time();
+    // The check is about the project's files as they are, and a new working tree has none of those changes.
+    const std::string_view folder = call.folder_of(command);
+    if (!call.is_in_project(folder, command.position()) ||
+        call.new_tree_at(folder, command.position()) != nullptr)
+      continue;
     const std::string_view now = runs.standing_before(command, call);
     if (now == standing::passed || is_exempt(rule, command)) continue;
     const auto branch = branch_in_force(rule, command.folder(), command.position(), call);

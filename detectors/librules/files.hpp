@@ -42,7 +42,7 @@ inline bool removes_folders(const Command& command) {
 inline std::vector<Change> changes_by(const std::vector<Command>& commands) {
   std::vector<Change> changes;
   for (const Command& command : commands) {
-    const bool copies = command.program() == "cp" || command.program() == "mv";
+    const bool copies = text::is_among(command.program(), "cp mv rsync");
     for (const canary::View path : command.written())
       changes.push_back({.path = path.as<std::string>(), .command = command, .may_be_folder = copies});
     for (const canary::View path : command.removed())
@@ -92,18 +92,22 @@ class ProtectedPaths {
     for (const std::string& name : change.names) {
       const std::string compared = folded(name);
       const Names path = split_path(compared);
-      bool is_protected = false;
+      std::vector<PathPattern> patterns;
+      bool is_reached = false;
       for (const std::string& glob : globs_) {
         // As in .gitignore, `*.lock` says nothing about git's own files.
         if (name.starts_with(".git/") && !text::contains(glob, ".git")) continue;
-        const PathPattern pattern(glob);
-        if (pattern.covers(path, by_shell)) {
-          is_protected = !pattern.exempts();
-        } else if (may_expand && !pattern.exempts() && pattern.is_reached_by(path, change.whole_folder)) {
-          is_protected = true;
-        }
+        const PathPattern& pattern = patterns.emplace_back(glob);
+        if (!may_expand) continue;
+        is_reached = pattern.exempts() ? is_reached && !pattern.covers(path, true)
+                                       : is_reached || (!pattern.covers(path, true) &&
+                                                        pattern.is_reached_by(path, change.whole_folder));
       }
-      if (is_protected) return name;
+      // Only a folder that the shell removes or copies into can be taken for one by "!".
+      const bool opens_folders = std::ranges::any_of(
+          patterns, [](const PathPattern& one) { return one.exempts() && one.names_no_folder(); });
+      if (is_reached || is_listed(patterns, path, by_shell && (!opens_folders || change.whole_folder)))
+        return name;
     }
     return std::nullopt;
   }

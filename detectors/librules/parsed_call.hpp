@@ -63,12 +63,76 @@ class ParsedCall {
   // Returns the branch of a path once the commands before `position` have run, or "" if it is unknown.
   std::string_view branch_at(std::string_view path, int64_t position) {
     const Location& where = locate(path);
-    const auto& moves = switches();
-    auto move = std::ranges::lower_bound(moves, position, {}, &Switch::position);
-    while (move != moves.begin()) {
-      if (--move; share_a_tree(locate(move->folder), where)) return move->branch;
+    const NewTree* made = new_tree_at(path, position);
+    std::string_view now = made != nullptr                                                  ? made->branch
+                           : !raw.branch().empty() && share_a_tree(locate(folder()), where) ? raw.branch()
+                                                                                            : where.branch();
+    std::optional<std::string_view> before;
+    for (const Switch& move : switches()) {
+      if (move.position >= position) break;
+      if (new_tree_at(move.folder, move.position) != made ||
+          (made == nullptr && !share_a_tree(locate(move.folder), where)))
+        continue;
+      const std::string_view next = move.branch != "-" ? move.branch
+                                    : before           ? *before
+                                    : session.scan()   ? ""
+                                                       : canary::typed::branch_named("-", path);
+      before = std::exchange(now, next);
     }
-    return !raw.branch().empty() && share_a_tree(locate(folder()), where) ? raw.branch() : where.branch();
+    return now;
+  }
+
+  // Returns the working tree that holds a path, if a command before `position` makes it.
+  const NewTree* new_tree_at(std::string_view path, int64_t position) {
+    switches();
+    const NewTree* found = nullptr;
+    for (const auto& [made_at, tree] : new_trees_) {
+      // `git init` changes nothing at the top of a repository.
+      if (made_at < position && is_within(locate(path).path(), tree.folder) &&
+          locate(tree.folder).tree() != tree.folder)
+        found = &tree;
+    }
+    return found;
+  }
+
+  // A scratch repository is no part of the project, even inside its folder.
+  bool is_in_project(std::string_view path, int64_t position) {
+    if (const NewTree* made = new_tree_at(path, position)) return !made->is_own_repository;
+    const Location& where = locate(path);
+    // A submodule has a file .git, and a repository of its own has a folder.
+    const bool is_nested = !where.tree().empty() && where.repository() != session.repository() &&
+                           where.tree() != top() &&
+                           canary::list_folder(std::string(where.tree()) + "/.git").size() > 0;
+    return !is_nested && canary::typed::is_in_project(path, session);
+  }
+
+  std::string_view folder_of(const Command& command) const {
+    return command.folder().empty() ? folder() : command.folder();
+  }
+
+  const std::vector<Command>& commands() {
+    if (!commands_)
+      commands_ =
+          is_command() ? canary::typed::parse_command(raw.as_bash(), folder()) : std::vector<Command>();
+    return *commands_;
+  }
+
+  // Returns the calls before this one that have no result yet.
+  std::vector<ParsedCall>& open_before() {
+    if (std::exchange(knows_open_calls_, true)) return open_;
+    message_ = raw.message();
+    for (const Call& open : canary::typed::open_calls()) {
+      if (open.id() == raw.id()) {
+        message_ = open.message();
+        break;
+      }
+      open_.emplace_back(open, session);
+    }
+    return open_;
+  }
+
+  bool is_sibling_of(const ParsedCall& open) const {
+    return !message_.empty() && open.raw.message() == message_;
   }
 
  private:
@@ -78,20 +142,16 @@ class ParsedCall {
     std::string_view branch;
   };
 
-  const std::vector<Command>& commands() {
-    if (!commands_)
-      commands_ =
-          is_command() ? canary::typed::parse_command(raw.as_bash(), folder()) : std::vector<Command>();
-    return *commands_;
-  }
-
   const std::vector<Switch>& switches() {
     if (switches_) return *switches_;
     switches_.emplace();
     for (const Command& command : commands()) {
-      if (const auto branch = branch_entered_by(command))
-        switches_->push_back(
-            {command.position(), command.folder().empty() ? folder() : command.folder(), *branch});
+      if (command.program() != "git" && command.program() != "gh") continue;
+      if (auto tree = tree_made_by(command)) new_trees_.emplace_back(command.position(), std::move(*tree));
+      // In a scan, the disk shows the repository as it is today.
+      const bool is_on_disk = !session.scan() && !locate(folder_of(command)).tree().empty();
+      if (const auto branch = destination_of(command, is_on_disk))
+        switches_->push_back({command.position(), folder_of(command), *branch});
     }
     return *switches_;
   }
@@ -111,7 +171,11 @@ class ParsedCall {
   std::optional<std::vector<Command>> commands_;
   std::optional<std::vector<Change>> changes_;
   std::optional<std::vector<Switch>> switches_;
+  std::vector<std::pair<int64_t, NewTree>> new_trees_;  // Each has the position of the command that makes it.
   std::optional<std::string_view> top_;
+  bool knows_open_calls_ = false;
+  std::vector<ParsedCall> open_;
+  std::string_view message_;  // Only the transcript tells it.
   std::map<std::string, Location, std::less<>> places_;
 };
 

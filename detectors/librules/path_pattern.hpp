@@ -43,24 +43,21 @@ class PathPattern {
   // Tells whether the line starts with "!".
   bool exempts() const { return exempts_; }
 
+  // Item n tells whether the pattern names the first n names of the path.
+  std::vector<uint8_t> depths_in(const Names& path, bool may_be_folder) const {
+    std::vector<uint8_t> depths = text::fitting_depths(globs_, path, anchored_);
+    if (globs_.empty()) depths.assign(depths.size(), 0);
+    if (only_folders_ && !may_be_folder) depths.back() = 0;
+    return depths;
+  }
+
   // Tells whether the pattern names this path, or a folder above it.
   bool covers(const Names& path, bool may_be_folder) const {
-    if (globs_.empty()) return false;
-    // `reached[n]` says that the globs so far can stand for the first n names.
-    std::vector<uint8_t> reached(path.size() + 1, anchored_ ? 0 : 1);
-    reached[0] = 1;
-    for (const std::string_view glob : globs_) {
-      std::vector<uint8_t> next(reached.size(), 0);
-      for (size_t n = 0; n < reached.size(); ++n) {
-        const bool fits = glob == "**" ? reached[n] != 0 || (n > 0 && next[n - 1] != 0)
-                                       : n > 0 && reached[n - 1] != 0 && text::fits_glob(glob, path[n - 1]);
-        next[n] = fits ? 1 : 0;
-      }
-      reached = std::move(next);
-    }
-    if (only_folders_ && !may_be_folder) reached.pop_back();
-    return std::ranges::find(reached, 1) != reached.end();
+    return std::ranges::count(depths_in(path, may_be_folder), 1) > 0;
   }
+
+  // "!*/" only lets git look into every folder. A folder with a name is meant with all that is in it.
+  bool names_no_folder() const { return !globs_.empty() && globs_.back() == "*"; }
 
   // Tells whether a shell word reaches what the pattern names, counted from the top of the tree. The word may
   // be a glob itself. With `whole_folder` it also reaches all that is below it.
@@ -82,5 +79,26 @@ class PathPattern {
   bool only_folders_ = false;
   bool anchored_ = false;
 };
+
+// Tells whether a list of such lines takes in a path. A deeper name outweighs its folder, and a later line an
+// earlier one.
+inline bool is_listed(const std::vector<PathPattern>& patterns, const Names& path, bool may_be_folder) {
+  std::vector<std::vector<uint8_t>> depths;
+  depths.reserve(patterns.size());
+  for (const PathPattern& pattern : patterns) depths.push_back(pattern.depths_in(path, may_be_folder));
+  bool is_in = false;
+  size_t first_line = 0;
+  for (size_t depth = 1; depth <= path.size(); ++depth) {
+    for (size_t line = patterns.size(); line-- > first_line;) {
+      if (depths[line][depth] == 0) continue;
+      const PathPattern& pattern = patterns[line];
+      const bool is_only_opened = pattern.exempts() && pattern.names_no_folder() && depth < path.size();
+      if (!is_only_opened) is_in = !pattern.exempts();
+      if (!is_only_opened && (pattern.exempts() || line > first_line)) first_line = line;
+      break;
+    }
+  }
+  return is_in;
+}
 
 }  // namespace rules

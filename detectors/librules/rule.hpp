@@ -14,6 +14,7 @@ using canary::View;
 // A rule of the config demands that its check has passed. A line of prose only demands that it has run.
 enum class Demand : uint8_t { pass, run };
 
+// A key takes one text, or a list of them.
 inline Names texts_of(View text_or_list) {
   Names texts;
   for (const View item : text_or_list) texts.push_back(item.text());
@@ -40,6 +41,7 @@ struct Rule {
   std::string_view unless;
   std::string_view folder;  // Only edits below this folder of the working tree make the check due.
   Demand demand;
+  bool is_projects = false;  // It says nothing of other repositories' branches.
 };
 
 struct Breach {

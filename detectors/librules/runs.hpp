@@ -19,13 +19,6 @@ inline constexpr std::string_view unknown = "unknown";    // The transcript that
 inline constexpr std::string_view unheeded = "unheeded";  // It ran, but nothing waited for its exit status.
 }  // namespace standing
 
-// Common tools print one of these when they fail, and not when they pass.
-inline constexpr std::string_view sign_of_failure =
-    R"((?m)\bFAIL(?:ED|URES?)?\b(?![:=] ?0)|\b[1-9]\d* (?:failed|failing|fail|failures?|errors?)\b)"
-    R"(|\b(?i:fail(?:ed|ures)?|errors)[:=] ?[1-9]|^# fail [1-9]|\.\.\.Failed$|^not ok\b)"
-    R"(|^g?make\S*: \*\*\*|^(?:error|fatal|panic)[:\[]|: error\b|^npm (?:ERR!|error)|ELIFECYCLE|ERROR task failed)"
-    R"(|^Traceback \(most|command not found|(?i:exit(?:ed with)?(?: code| status)?)[:=]? ?[1-9])";
-
 // Scratch files, logs and git's own files are no part of the work.
 inline bool is_edit(const Change& change) {
   return change.in_project && !change.path.ends_with(".log") && !text::contains(change.path, "/.git/");
@@ -36,52 +29,28 @@ class Runs {
   Runs(const Rule& rule, Ref memory)
       : check_(rule.must_run), folder_(rule.folder), demand_(rule.demand), memory_(memory) {}
 
-  // What a call did is known only from its result, which comes later and has only a part of its command.
-  void note_call(const Event& call, ParsedCall& parsed) const {
-    const Effect effect = effect_of(parsed, INT64_MAX);
-    if (!effect.edits && !effect.run && memory_["calls"].size() == 0) return;
-    const Ref calls = memory_.field("calls");
-    if (calls.size() >= most_calls) calls.erase(0);
-    const bool in_background =
-        call.input()["run_in_background"].flag() || (effect.run && effect.run->background());
-    calls.push(canary::table({{"id", call.id()},
-                              {"message", call.message()},
-                              {"edits", effect.edits},
-                              {"runs", effect.run.has_value()},
-                              {"hidden", effect.run && effect.run->status_hidden()},
-                              {"background", in_background}}));
-  }
-
-  void note_result(const Event& result) const {
-    const size_t place = place_of(result.id());
-    if (place == memory_["calls"].size()) return;
-    const View call = memory_["calls"].at(place);
-    if (!call["runs"].flag() && !call["edits"].flag()) return memory_.field("calls").erase(place);
-
+  void note_result(const Event& result, ParsedCall& call) const {
     // A command that fails may have changed files first. An edit tool has not.
-    const bool did_nothing = result.refused() || (result.error() && result.action() == "write");
-    if (!did_nothing) {
-      const std::string_view now = call["runs"].flag() ? outcome_of(call, result) : stored();
-      memory_.set("standing", std::string(call["edits"].flag() ? after_edit(now) : now));
-    }
-    // Edits and checks run in turn, so an earlier call that is still open will never have a result.
-    for (size_t i = 0; i <= place; ++i) memory_.field("calls").erase(0);
+    if (result.refused() || (result.error() && result.action() == "write")) return;
+    const Effect effect = effect_of(call, INT64_MAX);
+    if (!effect.run && !effect.edits) return;
+    const std::string_view now = effect.run ? outcome_of(*effect.run, result) : stored();
+    memory_.set("standing", std::string(effect.edits ? after_edit(now) : now));
+    if (effect.run) memory_.set("subagent_edits", call.session.subagent_edits());
   }
 
   // Returns the standing of the check at the moment when one command of a call starts.
   std::string_view standing_before(const Command& guarded, ParsedCall& call) const {
-    std::string_view now = call.session.behind() ? standing::unknown : standing_before(Event(call.raw));
+    std::string_view now = call.session.behind() ? standing::unknown : standing_before(call);
     const Effect effect = effect_of(call, guarded.position());
     if (effect.run) {
-      const bool suffices = demand_ == Demand::run || waits_for(*effect.run, guarded, call.raw.as_bash());
+      const bool suffices = demand_ == Demand::run || guarded.waits_for(*effect.run);
       if (suffices || now != standing::passed) now = suffices ? standing::passed : standing::unheeded;
     }
     return effect.edits ? after_edit(now) : now;
   }
 
  private:
-  static constexpr size_t most_calls = 16;
-
   // This is the last run of the check in a call, and whether the call edits a file after that.
   struct Effect {
     std::optional<Command> run;
@@ -92,7 +61,9 @@ class Runs {
   Effect effect_of(ParsedCall& call, int64_t end) const {
     Effect effect;
     for (const Command& run : call.commands_among({check_})) {
-      if (run.position() < end) effect.run.emplace(run);
+      const bool counts =
+          !run.has_option("--dry-run") && call.is_in_project(call.folder_of(run), run.position());
+      if (run.position() < end && counts) effect.run.emplace(run);
     }
     // In `make check | tee out.txt`, the file belongs to the run.
     const int64_t start = effect.run ? effect.run->position() + (effect.run->piped() ? 2 : 1) : 0;
@@ -100,47 +71,48 @@ class Runs {
       const int64_t position = change.position();
       effect.edits = effect.edits || (position >= start && position < end && makes_due(change));
     }
+    if (demand_ == Demand::pass && !effect.edits && may_rewrite_tree(call)) {
+      effect.edits = std::ranges::any_of(call.commands(), [&](const Command& command) {
+        return command.position() >= start && command.position() < end && command.rewrites_tree() &&
+               call.is_in_project(call.folder_of(command), command.position());
+      });
+    }
     return effect;
   }
 
+  static bool may_rewrite_tree(const ParsedCall& call) {
+    return call.is_command() &&
+           text::contains_one_of(call.raw.as_bash(),
+                                 "git |patch|fmt|format|--write|--fix| -w|black|isort|prettier|rubocop");
+  }
+
   bool makes_due(const Change& change) const {
-    // The milder demand lets the model tidy up after its check.
-    if (change.removes && demand_ == Demand::run) return false;
+    // The milder demand lets the model tidy up after its check, or take a change back.
+    const bool tidies = change.removes || (change.command && change.command->program() == "git");
+    if (tidies && demand_ == Demand::run) return false;
     const auto is_below = [&](std::string_view name) { return is_within(name, folder_); };
     return is_edit(change) && (folder_.empty() || std::ranges::any_of(change.names, is_below));
   }
 
-  std::string_view outcome_of(View call, const Event& result) const {
+  std::string_view outcome_of(const Command& check, const Event& result) const {
     if (demand_ == Demand::run) return standing::passed;
-    if (result.error()) return standing::failed;
-    if (call["background"].flag()) return standing::unheeded;
-    const bool shows_failure = call["hidden"].flag() && !canary::match(sign_of_failure, result.text()).null();
-    return shows_failure ? standing::failed : standing::passed;
+    const canary::typed::Run run = canary::typed::verdict_on(check);
+    if (run.outcome() == canary::typed::Outcome::passed || run.looks_clean()) return standing::passed;
+    return run.outcome() == canary::typed::Outcome::failed || result.error() ? standing::failed
+                                                                             : standing::unheeded;
   }
 
   // Calls that the model made together have no results yet. If one fails, the client cancels the later ones.
-  std::string_view standing_before(const Event& call) const {
-    const View calls = memory_["calls"];
-    const size_t place = place_of(call.id());
-    const std::string_view message =
-        call.message().empty() ? calls.at(place)["message"].text() : call.message();
-    std::string_view now = stored();
-    for (size_t i = 0; i < place; ++i) {
-      const View open = calls.at(i);
-      const bool is_sibling = !message.empty() && open["message"] == message;
-      if (open["runs"].flag() && (is_sibling || demand_ == Demand::run)) now = standing::passed;
-      if (open["edits"].flag()) now = after_edit(now);
+  std::string_view standing_before(ParsedCall& call) const {
+    const bool has_subagent_edited =
+        demand_ == Demand::pass && call.session.subagent_edits() > memory_["subagent_edits"].integer();
+    std::string_view now = has_subagent_edited ? after_edit(stored()) : stored();
+    for (ParsedCall& open : call.open_before()) {
+      const Effect effect = effect_of(open, INT64_MAX);
+      if (effect.run && (demand_ == Demand::run || call.is_sibling_of(open))) now = standing::passed;
+      if (effect.edits) now = after_edit(now);
     }
     return now;
-  }
-
-  // Tells whether `guarded` starts only if `run` passes. What comes after it in the line makes no difference.
-  bool waits_for(const Command& run, const Command& guarded, std::string_view line) const {
-    if (!run.status_hidden()) return true;
-    const size_t start = line.find(guarded.source());
-    if (start == std::string_view::npos) return false;
-    const auto runs = canary::typed::find_commands(std::string(line.substr(0, start)) + "true", check_);
-    return !runs.empty() && !runs.back().status_hidden();
   }
 
   static std::string_view after_edit(std::string_view now) {
@@ -149,13 +121,6 @@ class Runs {
 
   std::string_view stored() const {
     return memory_["standing"].null() ? standing::not_run : memory_["standing"].text();
-  }
-
-  size_t place_of(std::string_view id) const {
-    const View calls = memory_["calls"];
-    size_t place = 0;
-    while (place < calls.size() && calls.at(place)["id"] != id) ++place;
-    return place;
   }
 
   std::string_view check_;

@@ -1,7 +1,7 @@
 // This reads the output of a command: what in it changes by itself, and whether it tells of success.
 #pragma once
 
-#include "../claims/runs.hpp"
+#include <canary/sdk.hpp>
 
 namespace loops {
 
@@ -92,7 +92,7 @@ inline std::string without_references(std::string_view output) {
 
 // Returns an output with "#" in place of each duration, timestamp and random id.
 inline std::string without_noise(std::string_view output) {
-  const std::string copy = without_references(claims::plain(output));
+  const std::string copy = without_references(text::without_colours(output));
   const std::string_view whole = copy;
   std::string steady;
   size_t copied = 0;
@@ -114,48 +114,26 @@ inline std::string without_noise(std::string_view output) {
   return steady.append(whole.substr(copied));
 }
 
-inline bool timed_out(std::string_view output) {
-  constexpr auto signs = std::to_array<std::string_view>({"Command timed out", "Command did not complete"});
-  return claims::contains_any(output.substr(0, 100), signs);
-}
-
-// Tells whether only a part of the output is here.
-inline bool is_cut(std::string_view output) {
-  return text::contains(output.substr(0, 100), "too large") ||
-         (output.size() > 5000 && text::contains(output, " truncated]"));
-}
-
 // A pipe hides an exit status, so the words must tell. Those in a file or a diff tell nothing.
-inline bool hints_at_trouble(std::string_view line, std::string_view output) {
-  constexpr auto hints = std::to_array<std::string_view>(
-      {"fail", "Fail", "FAIL", "rror", "ERR", "Exception", "denied", "refused", "not found"});
+inline bool hints_at_trouble(const canary::typed::Event& result) {
   constexpr size_t last_lines = 1000;
-  if (timed_out(output) || text::contains(output.substr(0, 100), "too large")) return true;
-  if (output.size() > last_lines && claims::only_looks_around(line)) return false;
-  return claims::contains_any(output.substr(output.size() - std::min(output.size(), last_lines)), hints);
-}
-
-// Tells whether a line that succeeded ran tests that failed, as `pytest | tail` can.
-inline bool tests_failed(std::string_view line, std::string_view output) {
-  const std::optional<claims::Run> run = claims::Runners(canary::View()).read_run(line, output, false);
-  return run && !run->failure.empty();
-}
-
-// Tells whether a command whose line succeeded is a test, a build or a check that passed.
-inline bool has_passed(std::string_view line, std::string_view whole_output) {
-  constexpr std::string_view trouble = R"((?i)(?<!\b0 |\bno )\b(?:fail|error)(?![a-z]*:? +0\b))";
-  constexpr std::string_view success = R"((?i)\b(?:passed|succeeded|success(?:ful(?:ly)?)?)\b|\Aok\s*\z)";
-  constexpr std::string_view checker =
-      R"((?i)test|spec\b|lint|check|build|verify|\b(?:tsc|vet|mypy|clippy|jest)\b)";
-  const std::string output = claims::plain(claims::end_of(whole_output));
-  if (timed_out(whole_output) || !claims::find_failure(claims::known_runners, output).empty()) return false;
-  if (claims::shows_pass(claims::known_runners, output)) return true;
-  if (is_cut(whole_output) || claims::matches(trouble, output)) return false;
-  return claims::matches(success, output) ||
-         std::ranges::any_of(canary::typed::parse_command(line), [&](const canary::typed::Command& command) {
-           return !claims::is_among(command.program(), claims::bystanders) &&
-                  claims::matches(checker, command.source());
+  const std::string_view output = result.text();
+  if (result.timed_out() || result.truncated()) return true;
+  const std::string_view end = output.substr(output.size() - std::min(output.size(), last_lines));
+  if (!text::contains_one_of(end, "fail|Fail|FAIL|rror|ERR|Exception|denied|refused|not found")) return false;
+  return output.size() <= last_lines ||
+         std::ranges::any_of(text::split(result.as_bash(), ";&|\n"), [](std::string_view command) {
+           const std::string_view program = text::trim(command).substr(0, text::trim(command).find(' '));
+           return program.size() > 1 && !canary::typed::has_role(program, "handles_files");
          });
+}
+
+inline bool speaks_of_success(std::string_view output) {
+  return canary::matches(R"((?i)\b(?:passed|succeeded|success(?:ful(?:ly)?)?)\b|\Aok\s*\z)", output);
+}
+
+inline bool speaks_of_trouble(std::string_view output) {
+  return canary::matches(R"((?i)(?<!\b0 |\bno )\b(?:fail|error)(?![a-z]*:? +0\b))", output);
 }
 
 }  // namespace loops

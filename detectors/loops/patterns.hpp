@@ -19,7 +19,7 @@ struct Loop {
 };
 
 inline bool have_same_error(const Step& one, const Step& other) {
-  return one.error != no_mark && one.error == other.error;
+  return one.error != 0 && one.error == other.error;
 }
 
 inline bool are_alike(const Step& one, const Step& other) {
@@ -37,7 +37,7 @@ inline bool repeats_every(size_t period, std::span<const Step> steps) {
 // A model runs a passing check again to be sure of it.
 inline bool goes_well(std::span<const Step> round) {
   return std::ranges::any_of(round, &Step::passed) &&
-         std::ranges::all_of(round, [](const Step& step) { return step.error == no_mark; });
+         std::ranges::all_of(round, [](const Step& step) { return step.error == 0; });
 }
 
 inline std::optional<Loop> find_loop(std::span<Step> steps, size_t threshold) {
@@ -52,6 +52,8 @@ inline std::optional<Loop> find_loop(std::span<Step> steps, size_t threshold) {
   // One error can also keep coming back between attempts to fix it.
   Loop loop{"error"};
   for (Step& step : steps.first(std::min(2 * threshold, steps.size()))) {
+    // What failed has worked in between, so the model is getting on.
+    if (step.error == 0 && step.aim != 0 && step.aim == steps.front().aim) break;
     if (have_same_error(step, steps.front())) loop.steps.push_back(&step);
   }
   return loop.steps.size() >= threshold ? std::optional(loop) : std::nullopt;

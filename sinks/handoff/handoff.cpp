@@ -18,20 +18,15 @@ struct Memory {
   std::string suspicion;  // This is the evidence of an injection. It stays even if later replies are good.
   std::string received;   // This session's handoff was given to ours, which has had no prompt yet.
 
-  static void fields(auto& self, auto&& field) {
-    field("saved", self.saved);
-    field("broken_by", self.broken_by);
-    field("triage", self.triage);
-    field("suspicion", self.suspicion);
-    field("received", self.received);
-  }
+  CANARY_FIELDS(saved, broken_by, triage, suspicion, received)
 };
 
 struct Handoff : Sink {
   static constexpr About about{.name = "handoff",
                                .help = "Saves a session's work for the next fresh session.",
                                .events = "session_start before_prompt session_end health save load",
-                               .speaks = true};
+                               .speaks = true,
+                               .silent = true};
 
   View codes = option("codes", {"token_missing"}, "Save a handoff when a finding has one of these codes.");
   Option<bool> while_muted =

@@ -6,9 +6,11 @@ using namespace canary;
 void fuzz(std::string_view input) {
   const Value payload = parse_json(input).value_or(Value());
   for (const Client* client : all_clients()) {
-    require(client->read_status(payload).tokens >= 0);
-    if (const auto display = client->read_display(input))
-      require(parse_json(client->write_display(display->lines)).has_value());
+    if (const Screen* screen = client->screen) {
+      require(screen->read_status(payload).tokens >= 0);
+      if (const auto display = screen->read_display(input))
+        require(parse_json(screen->write_display(display->lines)).has_value());
+    }
     const std::string model(input.substr(0, 100));
     require(client->window({.model = model}, {}, 0).size > 0);
     const auto request = client->read_hook(payload);

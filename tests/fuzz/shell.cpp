@@ -23,7 +23,7 @@ void match_own_first_line(std::string_view line) {
 // Codex puts a patch into a call of its own, or into a command line.
 void read_patches(std::string_view input) {
   for (const auto read : {codex::writes_of_patch, codex::writes_of_command}) {
-    for (const ToolCall& call : read(input, "/project")) require(call.use.action == ToolAction::write);
+    for (const ToolCall& call : read(input, "/project")) require(call.action == ToolAction::write);
   }
   codex::is_only_a_patch(input);
 }

@@ -1,12 +1,13 @@
 // The parsers inside detectors take any text: as instructions, a reply, a command with its output, or a glob.
 #include "../../detectors/claims/reply.hpp"
-#include "../../detectors/claims/runs.hpp"
-#include "../../detectors/instructions/tables.hpp"
+#include "../../detectors/claims/failures.hpp"
+#include "../../detectors/instruction_rules/reading.hpp"
 #include "../../detectors/librules/path_pattern.hpp"
 #include "../../detectors/loops/output.hpp"
-#include "../../detectors/token/ending.hpp"
+#include "../../detectors/secret_token/ending.hpp"
 #include "fuzz.hpp"
 #include "plugins/host.hpp"
+#include "runs/verdict.hpp"
 
 namespace {
 
@@ -20,8 +21,17 @@ void read_prose(std::string_view input) {
 }
 
 void read_run(std::string_view command, std::string_view output) {
-  for (const bool failed : {false, true}) claims::Runners({}).read_run(command, output, failed);
-  loops::has_passed(command, loops::without_noise(output));
+  canary::ToolResult result;
+  result.text = output;
+  result.use = {.tool = "Bash", .action = canary::ToolAction::command, .target = std::string(command)};
+  const canary::runs::OwnRunners none;
+  canary::runs::LoggedRun logged;
+  for (const bool failed : {false, true}) {
+    result.error = failed;
+    const auto run = canary::runs::Verdict(result, none, logged).run();
+    for (const std::string& name : run ? run->failures : claims::Texts()) claims::chooses(command, name);
+  }
+  loops::speaks_of_trouble(loops::without_noise(output));
 }
 
 void match_glob(std::string_view glob, std::string_view path) {

@@ -1,4 +1,4 @@
-"""The loops detector reads and writes the state that 0.1 stored, so an upgrade can fall in the middle of a loop."""
+"""The loops detector reads the state that 0.1 stored, so an upgrade can fall in the middle of a loop."""
 import json
 
 import pytest
@@ -35,10 +35,6 @@ def state_file(session):
     return session.home.data / f"sessions/{session.id}.json"
 
 
-def stored_state(session):
-    return json.loads(state_file(session).read_text())["plugins"]["detectors.loops"]["state"]
-
-
 def store_state(session, state):
     stored = json.loads(state_file(session).read_text())
     stored["plugins"]["detectors.loops"] = {"state": state}
@@ -47,13 +43,12 @@ def store_state(session, state):
 
 @pytest.mark.parametrize("loop", LOOPS)
 def test_a_loop_that_0_1_began_is_reported_at_its_third_result(session, loop):
-    commands, text, error, (before, after) = LOOPS[loop]
+    commands, text, error, (before, _) = LOOPS[loop]
     write_call(session, 3, commands[2])
     assert session.hook("PostToolBatch").user == ""
     store_state(session, before)
     write_result(session, 3, text, error)
     assert "🔁" in session.hook("PostToolBatch").user
-    assert stored_state(session) == after
 
 
 @pytest.mark.parametrize("loop", LOOPS)
@@ -64,16 +59,3 @@ def test_a_loop_that_0_1_reported_is_not_reported_again(session, loop):
     write_call(session, 4, commands[3])
     write_result(session, 4, text, error)
     assert session.hook("PostToolBatch").user == ""
-    steps = stored_state(session)["steps"]
-    assert steps.endswith("y" + after["steps"])
-
-
-@pytest.mark.parametrize("loop", LOOPS)
-def test_the_same_calls_are_stored_as_0_1_stored_them(session, loop):
-    commands, text, error, (before, _) = LOOPS[loop]
-    for number in (1, 2):
-        write_call(session, number, commands[number - 1])
-        write_result(session, number, text, error)
-    write_call(session, 3, commands[2])
-    assert session.hook("PostToolBatch").user == ""
-    assert stored_state(session) == before

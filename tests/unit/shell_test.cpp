@@ -50,7 +50,7 @@ TEST_CASE("lists, pipes, groups and branches are taken apart") {
   CHECK(runs("a | b |& c") == "a() b() c()");
   CHECK(runs("(a; (b)) && { c; d; } >f") == "a() b() c() d()");
   CHECK(runs("if a; then b; elif ! c; then d; else e; fi") == "a() b() c() d() e()");
-  CHECK(runs("for x in 1 2; do a $x; done; while b; do c; done") == "a($x) b() c()");
+  CHECK(runs("for x in 1 2; do a $x; done; while b; do c; done") == "a(1) a(2) b() c()");
   CHECK(runs("case $x in npm) a ;; *) b ;; esac") == "a() b()");
   CHECK(runs("f() { a; }; time (b)") == "a() b()");
   CHECK(runs("a 2>&1 b >f c") == "a(b,c)");

@@ -133,7 +133,7 @@ class ClientCheck {
   void window() const {
     const auto [model, found] =
         window_in(project_, client_, Config::for_project(project_)["window"].integer());
-    if (found.guessed && client_.reports_window())
+    if (found.guessed && client_.reports_window)
       return Checkup::good(text::format("window: {} reports it in each session", installer_.title()));
     const std::string what = text::format("window: {} tokens for the model \"{}\", {}",
                                           text::grouped(found.size), model, explain_source(found));
@@ -172,7 +172,7 @@ bool check_client(Checkup& checkup, const Client& client) {
 
 std::string install_command(const Client& client) {
   if (&client == &default_client()) return "`canary install`";
-  return text::format("`canary install --client {}`", client.name());
+  return text::format("`canary install --client {}`", client.name);
 }
 
 }  // namespace canary::cli

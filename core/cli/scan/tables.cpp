@@ -57,7 +57,7 @@ Table findings_table(std::initializer_list<const Tallies*> counts_by_code) {
     std::vector<std::pair<std::string, Tally>> kinds(counts->begin(), counts->end());
     std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second.count; });
     for (const auto& [code, tally] : kinds)
-      table.rows.push_back({grouped(tally.count), grouped(tally.sessions), meaning_of(code), code});
+      table.rows.push_back({grouped(tally.count), grouped(tally.sessions), tally.means, code});
   }
   return table;
 }

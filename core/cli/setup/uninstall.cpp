@@ -43,7 +43,7 @@ void plan_config(Plan& plan, const SetupOptions& options) {
   const std::vector<std::string> installed = installed_in(paths::home());
   for (const Client* client : all_clients()) {
     const auto files = client->installer().settings_files(plan.project);
-    const bool stays = !options.clients.empty() && std::ranges::count(options.clients, client->name()) == 0;
+    const bool stays = !options.clients.empty() && std::ranges::count(options.clients, client->name) == 0;
     if (!stays || scope >= files.size() || std::ranges::count(installed, files[scope]) == 0) continue;
     plan.record.field("heir") = files[scope];
     return;

@@ -86,7 +86,7 @@ int statusline(const std::vector<std::string_view>& words) noexcept try {
   const std::string input = os::is_terminal(os::Stream::input)
                                 ? ""
                                 : os::read_input(os::megabyte, os::Deadline(status_input_limit));
-  const StatusRequest request = default_client().read_status(parse_json(input).value_or(Value()));
+  const StatusRequest request = default_client().screen->read_status(parse_json(input).value_or(Value()));
   const StatusCommand wrapped = wrapped_in(words);
 
   Bird bird;

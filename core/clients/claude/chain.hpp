@@ -1,6 +1,7 @@
 // Each line names itself and its parent. That tells new lines from history that the client has written again.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "util/value.hpp"
 
 namespace canary::claude {
@@ -21,13 +22,7 @@ class Chain {
   bool remembers(int64_t uuid) const;
   bool is_empty() const { return recent_.empty(); }
 
-  static void fields(auto& self, auto&& field) {
-    field("recent", self.recent_);
-    field("times", self.times_);
-    field("horizon", self.horizon_);
-    field("last_time", self.last_time_);
-    field("repeating", self.repeating_);
-  }
+  CANARY_FIELDS(recent_, times_, horizon_, last_time_, repeating_)
 
  private:
   // They are stored as one text, with a space after each.

@@ -5,6 +5,6 @@
 
 namespace canary::claude {
 
-const Client& client();
+extern const Client client;
 
 }  // namespace canary::claude

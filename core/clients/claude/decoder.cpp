@@ -5,6 +5,7 @@
 #include "clients/claude/chain.hpp"
 #include "clients/claude/message.hpp"
 #include "clients/claude/wrapping.hpp"
+#include "clients/json_decoder.hpp"
 #include "clients/reading.hpp"
 #include "util/fields.hpp"
 #include "util/json_node.hpp"
@@ -206,28 +207,26 @@ Records records_of(Entry& entry, bool branches) {
   return records;
 }
 
-class TranscriptDecoder : public Decoder {
+// It is what the decoder remembers from one line to the next.
+class Transcript {
  public:
-  TranscriptDecoder(const std::string& agent, const Value& saved) : agent_(agent) {
-    stored::load(chains_[agent], saved);
-  }
+  using Entry = claude::Entry;
+  static constexpr auto read_entry = claude::read_entry;
 
-  std::optional<Line> decode(std::string_view text) override {
-    static JsonReader reader;  // It keeps its memory from one file to the next.
-    std::optional<Entry> read;
-    const auto visit = [&](JsonNode json) { read_entry(json, read.emplace()); };
-    if (!text::trim(text).starts_with('{') || !reader.read(text, visit) || !read) return std::nullopt;
-    Entry& entry = *read;
+  Line read(Entry& entry, std::string_view text, const std::string& agent) {
+    const auto chain_of = [&](const std::string& name) -> Chain& {
+      return name == agent ? own_chain_ : other_chains_[name];
+    };
     entry.bytes = text.size();
     // Old clients also write the titles of other sessions into this file.
-    if (entry.type == "summary" && entry.leaf != 0 && !chains_[""].remembers(entry.leaf)) entry.title = {};
+    if (entry.type == "summary" && entry.leaf != 0 && !chain_of("").remembers(entry.leaf)) entry.title = {};
 
     Line line;
     if (entry.sidechain) line.agent = entry.agent_id.empty() ? unnamed_agent : entry.agent_id;
     line.cwd = pathname::normal(entry.cwd);
     line.time = unless_zero(entry.link.time);
     line.headless = entry.headless;
-    Chain& chain = chains_[line.agent];
+    Chain& chain = chain_of(line.agent);
     line.has_unseen_past = chain.is_empty() && entry.link.parent != 0;
     const Chain::Fit fit = chain.add(entry.link);
     if (fit == Chain::Fit::repeat) return line;
@@ -237,7 +236,7 @@ class TranscriptDecoder : public Decoder {
     return line;
   }
 
-  Value save() const override { return to_value(chains_.at(agent_)); }
+  void fields(auto&& field) { own_chain_.fields(field); }
 
  private:
   // After a rewind, the next line has the same parent as the first prompt that was taken back.
@@ -251,14 +250,14 @@ class TranscriptDecoder : public Decoder {
   }
 
   PromptPlaces prompts_;
-  std::string agent_;
-  std::map<std::string, Chain> chains_;
+  Chain own_chain_;
+  std::map<std::string, Chain> other_chains_;  // One file can hold several agents.
 };
 
 }  // namespace
 
 std::unique_ptr<Decoder> make_decoder(const std::string& agent, const Value& saved) {
-  return std::make_unique<TranscriptDecoder>(agent, saved);
+  return std::make_unique<JsonDecoder<Transcript>>(agent, saved);
 }
 
 }  // namespace canary::claude

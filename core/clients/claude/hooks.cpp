@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "clients/answers.hpp"
 #include "clients/claude/message.hpp"
 #include "clients/claude/slash_command.hpp"
 #include "clients/claude/tools.hpp"
@@ -15,14 +16,11 @@
 namespace canary::claude {
 namespace {
 
-// Beyond this, the client swaps a hook's text for a preview.
-constexpr size_t text_limit = 10'000;
-
 // Other tools read Claude Code's settings, and run its hooks with payloads of their own.
 bool is_foreign(const Value& payload) {
   if (!is_id(payload["session_id"].text()) || !payload["transcript_path"].is_text()) return true;
   // The client vouches for its own, so that a key which it may add one day does not silence canary.
-  if (payload["session_id"].is(current_session())) return false;
+  if (payload["session_id"].is(os::variable(session_variable))) return false;
   constexpr std::array foreign_keys{"conversation_id", "cursor_version", "turn_id", "timestamp",
                                     "hookEventName"};
   return text::contains(pathname::normal(payload["transcript_path"].text()), "/rollout-") ||
@@ -34,8 +32,7 @@ bool is_headless() {
 }
 
 ToolCall read_call(const Value& json, const std::string& folder) {
-  ToolCall call = describe_call(json["tool_name"].text(), json["tool_input"]);
-  call.folder = pathname::normal(folder);
+  ToolCall call = describe_call(json["tool_name"].text(), json["tool_input"], pathname::normal(folder));
   call.id = json["tool_use_id"].text();
   return call;
 }
@@ -99,28 +96,13 @@ std::string transcript_of_agent(const std::string& parent, const std::string& ag
 }
 
 Abilities abilities_of(const HookRequest& request) {
-  const auto* prompt = request.as<BeforePrompt>();
-  const bool before_tool = request.as<BeforeTool>() != nullptr;
-  Abilities can;
-  can.tell_model = prompt != nullptr || before_tool || request.as<SessionStart>() != nullptr ||
-                   request.as<AfterTools>() != nullptr;
-  can.tell_model_when_refusing = before_tool;
+  Abilities can = usual_abilities(request);
   can.tell_terminal = can.tell_model || request.stop;
-  can.tell_user = can.tell_terminal && request.agent.empty();
   can.guide_summary = request.as<BeforeCompact>() != nullptr;
-  if (before_tool) can.actions = {Action::deny, Action::ask};
-  // Blocking a background task's prompt would lose its result.
-  if (prompt != nullptr && prompt->origin == Origin::person) can.actions.push_back(Action::block);
-  if (request.stop && !request.stop->sent_back) can.actions.push_back(Action::send_back);
-  can.text_limit = text_limit;
   return can;
 }
 
 }  // namespace
-
-std::string current_session() {
-  return os::variable("CLAUDE_CODE_SESSION_ID");
-}
 
 std::optional<HookRequest> read_hook(const Value& payload) {
   if (is_foreign(payload)) return std::nullopt;
@@ -160,28 +142,11 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   return request;
 }
 
-// With nothing to say it prints nothing, since even "allow" has effects.
 std::string write_answer(const HookRequest& request, const Answer& answer) {
   // Whatever is printed here goes into the summary prompt, even if it is JSON.
   if (request.can.guide_summary) return answer.model.empty() ? "" : answer.model + "\n";
 
-  Value out;
-  const auto specific = [&](const char* key, const std::string& text) {
-    out.field("hookSpecificOutput").field("hookEventName") = request.event_name;
-    out.field("hookSpecificOutput").add(key, text);
-  };
-  if (!answer.user.empty()) out.add("systemMessage", answer.user);
-  if (!answer.terminal.empty()) out.add("terminalSequence", answer.terminal);
-  if (!answer.model.empty()) specific("additionalContext", answer.model);
-  const auto& [action, reason] = answer.objection;
-  if (action == Action::deny || action == Action::ask) {
-    specific("permissionDecision", action == Action::deny ? "deny" : "ask");
-    specific("permissionDecisionReason", reason);
-  } else if (action != Action::none) {
-    out.add("decision", "block");
-    out.add("reason", reason);
-  }
-  return out.null() ? "" : to_json(out) + "\n";
+  return usual_answer(request, answer);
 }
 
 std::optional<DisplayRequest> read_display(std::string_view payload) {

@@ -13,6 +13,6 @@ std::optional<DisplayRequest> read_display(std::string_view payload);
 std::string write_display(const std::string& lines);
 
 StatusRequest read_status(const Value& payload);
-std::string current_session();
+inline constexpr const char* session_variable = "CLAUDE_CODE_SESSION_ID";
 
 }  // namespace canary::claude

@@ -1,12 +1,15 @@
 #include "clients/claude/instructions.hpp"
 
+#include <canary/sdk/glob.hpp>
 #include <set>
 
 #include "clients/claude/settings.hpp"
+#include "clients/imports.hpp"
 #include "config/paths.hpp"
 #include "config/read_text.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "shell/words.hpp"
 #include "util/markdown.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -16,32 +19,6 @@ namespace {
 
 constexpr int deepest_import = 4;
 constexpr int deepest_rules_folder = 8;
-
-// It turns a glob of `claudeMdExcludes` into a pattern for a whole path.
-std::string pattern_for(std::string_view glob) {
-  constexpr auto marks = std::to_array<std::pair<std::string_view, std::string_view>>({{"**/", "(?:.*/)?"},
-                                                                                       {"**", ".*"},
-                                                                                       {"*", "[^/]*"},
-                                                                                       {"?", "[^/]"},
-                                                                                       {"{", "(?:"},
-                                                                                       {"}", ")"},
-                                                                                       {"[!", "[^"},
-                                                                                       {".", "\\."},
-                                                                                       {"+", "\\+"},
-                                                                                       {"(", "\\("},
-                                                                                       {")", "\\)"},
-                                                                                       {"$", "\\$"}});
-  std::string pattern;
-  for (int braces = 0; !glob.empty();) {
-    braces += static_cast<int>(glob.front() == '{') - static_cast<int>(glob.front() == '}');
-    const auto* mark =
-        std::ranges::find_if(marks, [&](const auto& one) { return glob.starts_with(one.first); });
-    const std::string_view plain = braces > 0 && glob.front() == ',' ? "|" : glob.substr(0, 1);
-    pattern += mark == marks.end() ? plain : mark->second;
-    glob.remove_prefix(mark == marks.end() ? 1 : mark->first.size());
-  }
-  return "^" + pattern + "$";
-}
 
 // A rule file with `paths` is loaded only when the model reads such a path.
 bool waits_for_paths(std::string_view markdown) {
@@ -69,7 +46,7 @@ std::vector<std::string> imports_in(std::string_view markdown) {
 
 class Finder {
  public:
-  Finder(const std::string& project, int64_t started) : project_(project), started_(started) {}
+  Finder(const std::string& project, int64_t started) : project_(project), finder_(started, deepest_import) {}
 
   std::vector<Instructions> find() && {
     add_file(paths::home() + "/CLAUDE.md", true);
@@ -88,11 +65,11 @@ class Finder {
       }
       add_rules(folder + "/.claude/rules", false);
     }
-    if (has_own_file) return std::move(files_);
+    if (has_own_file) return std::move(finder_.files);
     for (const std::string& folder : folders) {
       for (const char* name : {"/AGENTS.md", "/.claude/AGENTS.md"}) add_file(folder + name, false);
     }
-    return std::move(files_);
+    return std::move(finder_.files);
   }
 
  private:
@@ -106,31 +83,23 @@ class Finder {
     }
   }
 
-  // It tells whether the file exists.
-  bool add_file(const std::string& path, bool is_users, int depth = 0) try {
-    const auto info = os::file_info(path);
-    if (!info) return false;
-    if ((started_ != 0 && info->modified > started_) || is_excluded(path)) return true;
-    if (!seen_.insert(os::real_path(path)).second) return true;
-    const std::string whole = read_text(path, 16 * os::megabyte).value_or("");
-    if (text::contains(path, "/rules/") && depth == 0 && waits_for_paths(whole)) return true;
-
-    const std::string body = without_comments(std::string_view(whole).substr(front_matter_of(whole).size()));
-    files_.push_back({std::string(text::trim(body)), "file", path});
-    if (depth < deepest_import) add_imports(body, os::parent_of(path), is_users, depth + 1);
-    return true;
-  } catch (const std::runtime_error&) {
-    // These files are the client's, and it is for the client to complain of them.
-    return true;
+  bool add_file(const std::string& path, bool is_users) {
+    return finder_.add(path, std::bind_front(&Finder::load, this, is_users));
   }
 
-  // A project's import from outside the project needs the person's consent, which only the transcript shows.
-  void add_imports(std::string_view markdown, const std::string& folder, bool is_users, int depth) {
-    for (const std::string& name : imports_in(markdown)) {
-      const std::string path = os::real_path(name.starts_with("~/") ? os::variable("HOME") + name.substr(1)
-                                                                    : pathname::from(folder, name));
-      if (is_users || path.starts_with(os::real_path(project_) + "/")) add_file(path, is_users, depth);
+  Loaded load(bool is_users, const std::string& path, std::string_view whole, int depth) {
+    if (is_excluded(path) || (text::contains(path, "/rules/") && depth == 0 && waits_for_paths(whole)))
+      return {};
+    Loaded loaded{std::string(text::trim(without_comments(whole.substr(front_matter_of(whole).size()))))};
+    for (const std::string& name : imports_in(loaded.text)) {
+      const std::string imported =
+          os::real_path(name.starts_with("~/") ? os::variable("HOME") + name.substr(1)
+                                               : pathname::from(os::parent_of(path), name));
+      // A project's import from outside the project needs the person's consent, which only the transcript
+      // shows.
+      if (is_users || imported.starts_with(os::real_path(project_) + "/")) loaded.imports.push_back(imported);
     }
+    return loaded;
   }
 
   bool is_excluded(const std::string& path) {
@@ -139,19 +108,17 @@ class Finder {
       for (const std::string& file : settings_files(project_)) {
         const Value settings = read_settings(file);
         for (const auto& [_, glob] : settings["claudeMdExcludes"])
-          excludes_->push_back(pattern_for(glob.text()));
+          std::ranges::move(shell::expand_braces(glob.text()), std::back_inserter(*excludes_));
       }
     }
-    return std::ranges::any_of(*excludes_, [&](const std::string& pattern) {
-      return pattern_problem(pattern).empty() && !first_match(pattern, path).null();
+    return std::ranges::any_of(*excludes_, [&](const std::string& glob) {
+      return text::fitting_depths(text::split(glob, "/"), text::split(path, "/"), true).back() != 0;
     });
   }
 
   const std::string& project_;
-  int64_t started_;
+  InstructionFinder finder_;
   std::optional<std::vector<std::string>> excludes_;  // The settings are read only if there is a file.
-  std::set<std::string> seen_;
-  std::vector<Instructions> files_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/files.hpp"
 #include "config/checkout.hpp"
 #include "config/paths.hpp"
 #include "config/read_text.hpp"
@@ -12,15 +13,6 @@
 
 namespace canary::claude {
 namespace {
-
-// These files are the client's, and it is for the client to complain of them.
-std::string text_if_readable(const std::string& path) {
-  try {
-    return read_text(path, 16 * os::megabyte).value_or("");
-  } catch (const std::runtime_error&) {
-    return "";
-  }
-}
 
 bool holds_agents_file(const std::string& folder, int depth) {
   if (os::file_info(folder + "/AGENTS.md") || os::file_info(folder + "/.claude/AGENTS.md")) return true;

@@ -1,43 +1,42 @@
 #include "clients/claude/tools.hpp"
 
+#include "clients/reading.hpp"
+#include "clients/tools.hpp"
 #include "os/system.hpp"
-#include "shell/powershell.hpp"
 #include "shell/shell.hpp"
 #include "shell/words.hpp"
 #include "util/pathname.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::claude {
 namespace {
 
-struct Tool {
-  std::string_view name;
-  ToolAction action;
-  std::string_view target;  // This key of its input holds the target.
-};
-
-constexpr auto tools = std::to_array<Tool>({{"Bash", ToolAction::command, "command"},
-                                            {"PowerShell", ToolAction::command, "command"},
-                                            {"Monitor", ToolAction::command, "command"},
-                                            {"Read", ToolAction::read, "file_path"},
-                                            {"Grep", ToolAction::read, "path"},
-                                            {"Write", ToolAction::write, "file_path"},
-                                            {"Edit", ToolAction::write, "file_path"},
-                                            {"MultiEdit", ToolAction::write, "file_path"},
-                                            {"NotebookEdit", ToolAction::write, "notebook_path"},
-                                            {"WebFetch", ToolAction::fetch, "url"},
-                                            {"WebSearch", ToolAction::fetch, "query"},
-                                            {"RemoteTrigger", ToolAction::fetch, "action"},
-                                            {"ListMcpResourcesTool", ToolAction::mcp, "server"},
-                                            {"ReadMcpResourceDirTool", ToolAction::mcp, "uri"},
-                                            {"ReadMcpResourceTool", ToolAction::mcp, "uri"}});
-
-std::string written_by(const Value& input) {
-  std::string written = input["content"].text() + input["new_string"].text() + input["new_source"].text();
-  for (const auto& [_, edit] : input["edits"])
-    written.append(written.empty() ? "" : "\n").append(edit["new_string"].text());
-  return written;
-}
+constexpr auto tools = std::to_array<Tool>({
+    {.name = "Bash", .action = ToolAction::command, .target = "command", .background = "run_in_background"},
+    {.name = "PowerShell",
+     .action = ToolAction::command,
+     .target = "command",
+     .background = "run_in_background",
+     .is_powershell = true},
+    {"Monitor", ToolAction::command, "command"},
+    {"Read", ToolAction::read, "file_path"},
+    {.name = "Grep", .action = ToolAction::read, .target = "path", .searches = true},
+    {"Write", ToolAction::write, "file_path", "content"},
+    {"Edit", ToolAction::write, "file_path", "new_string", "old_string"},
+    {"MultiEdit", ToolAction::write, "file_path", "new_string", "old_string"},
+    {"NotebookEdit", ToolAction::write, "notebook_path", "new_source"},
+    {"WebFetch", ToolAction::fetch, "url"},
+    {"WebSearch", ToolAction::fetch, "query"},
+    {"RemoteTrigger", ToolAction::fetch, "action"},
+    {"ListMcpResourcesTool", ToolAction::mcp, "server"},
+    {"ReadMcpResourceDirTool", ToolAction::mcp, "uri"},
+    {"ReadMcpResourceTool", ToolAction::mcp, "uri"},
+    {.name = "Agent", .delegates = "prompt"},
+    {.name = "Task", .delegates = "prompt"},
+    {.name = "Workflow", .delegates = "prompt script"},
+    {.name = "AskUserQuestion", .asks_person = true},
+});
 
 decltype(ToolCall::todo_change) todo_change(const std::string& tool, const Value& input) {
   const Value& subject = input["subject"];
@@ -50,47 +49,27 @@ decltype(ToolCall::todo_change) todo_change(const std::string& tool, const Value
     return edit;
   }
   if (tool != "TodoWrite") return {};
-  SetTodos todos;
-  for (const auto& [_, todo] : input["todos"]) {
-    if (!todo["status"].is("completed")) todos.open.push_back(todo["content"].text());
-  }
-  return todos;
+  return open_todos(input["todos"], "content");
 }
 
 }  // namespace
 
-ToolCall describe_call(std::string tool, Value input) {
-  ToolCall call;
-  auto& [name, action, target, network, outside, searches, lines, truncated, delegates] = call.use;
-  name = std::move(tool);
+ToolCall describe_call(std::string tool, Value given, const std::string& folder) {
+  ToolCall call = describe_by(tools, "mcp__", std::move(tool), std::move(given));
+  const Value& input = call.input;
+  call.folder = folder;
   if (const Value& url = input["ws"].null() ? input["url"] : input["ws"]["url"];
-      name == "Monitor" && url.is_text()) {
-    action = ToolAction::fetch;
-    target = url.text();
-  } else if (const auto known = std::ranges::find(tools, name, &Tool::name); known != tools.end()) {
-    action = known->action;
-    target = input[known->target].text();
-  } else if (name.starts_with("mcp__")) {
-    action = ToolAction::mcp;
+      call.tool == "Monitor" && url.is_text()) {
+    call.action = ToolAction::fetch;
+    call.target = url.text();
+    call.network = true;
   }
-  if (action == ToolAction::read || action == ToolAction::write) {
-    target = pathname::normal(target);
-    if (text::contains(target, "/.")) target = pathname::without_dots(target);
-  }
-  if (name == "PowerShell") call.bash = shell::powershell_as_bash(target);
   // The client reaches the user's editor through an MCP server of its own.
-  network = action == ToolAction::fetch || (action == ToolAction::mcp && !name.starts_with("mcp__ide__")) ||
-            (action == ToolAction::command && shell::uses_network(call.as_bash()));
-  searches = name == "Grep";
-  if (text::is_among(name, "Agent Task Workflow"))
-    delegates = input[input["prompt"].null() ? "script" : "prompt"].text();
-  if (name == "Read" && !input["offset"].null()) lines.first = input["offset"].integer();
-  if (name == "Read" && !input["limit"].null()) lines.count = input["limit"].integer();
-  if (action == ToolAction::write) call.written = written_by(input);
-  if (name == "ExitPlanMode") call.plan = input["plan"].text();
-  call.asks_person = name == "AskUserQuestion";
-  call.todo_change = todo_change(name, input);
-  call.input = std::move(input);
+  if (call.tool.starts_with("mcp__ide__")) call.network = false;
+  if (call.tool == "Read" && !input["offset"].null()) call.lines.first = input["offset"].integer();
+  if (call.tool == "Read" && !input["limit"].null()) call.lines.count = input["limit"].integer();
+  if (call.tool == "ExitPlanMode") call.plan = input["plan"].text();
+  call.todo_change = todo_change(call.tool, input);
   return call;
 }
 
@@ -109,6 +88,13 @@ void describe_result(ToolResult& result) {
     const size_t at = result.text.find(said);
     if (at != std::string::npos) result.refused_with = result.text.substr(at + said.size());
   }
+
+  const std::string_view opening = std::string_view(result.text).substr(0, 400);
+  result.timed_out =
+      text::contains_any(opening.substr(0, 100), {"Command timed out", "Command did not complete"});
+  result.truncated = is_cut(result.text);
+  if (opening.starts_with("Command ") && text::contains(opening.substr(0, 150), "background"))
+    result.log = pathname::normal(first_match(R"(written to: (\S*[^\s.]))", opening).at(1).text());
 
   // TaskCreate answers "Task #3 created successfully".
   constexpr std::string_view task = "Task #";

@@ -1,6 +1,7 @@
 // What the client's settings and variables say about the window.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <map>
 
 #include "util/value.hpp"
@@ -12,10 +13,7 @@ struct ModelWindow {
   int64_t size = 0;  // It is 0 for "auto", which means the model's usual window.
   std::string set_by;
 
-  static void fields(auto& self, auto&& field) {
-    field("size", self.size);
-    field("set_by", self.set_by);
-  }
+  CANARY_FIELDS(size, set_by)
 };
 
 // A number that is not set is 0.
@@ -42,18 +40,8 @@ struct WindowSettings {
   // over here too.
   static WindowSettings read(const std::string& project, const Value& variables = own_variables());
 
-  static void fields(auto& self, auto&& field) {
-    field("compact_window", self.compact_window);
-    field("set_by", self.set_by);
-    field("by_model", self.by_model);
-    field("compact_percent", self.compact_percent);
-    field("max_context", self.max_context);
-    field("auto_compact", self.auto_compact);
-    field("no_long_context", self.no_long_context);
-    field("model", self.model);
-    field("variables", self.variables);
-    field("stamp", self.stamp);
-  }
+  CANARY_FIELDS(compact_window, set_by, by_model, compact_percent, max_context, auto_compact, no_long_context,
+                model, variables, stamp)
 };
 
 }  // namespace canary::claude

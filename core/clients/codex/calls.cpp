@@ -65,7 +65,7 @@ Activity failure_of_script(int64_t script, const ToolResult& result, const std::
                            const std::string& cwd) {
   const Value file = first_match(R"(apply_patch verification failed: [^/\n]*(/[^:\n]+))", result.text);
   std::vector calls{file.null() ? describe_call(std::string(script_tool), Value::table())
-                                : write_call(file.at(1).text(), "", "")};
+                                : write_call(file.at(1).text(), "")};
   calls.front().input.add("fingerprint", script);
   number_calls(calls, id, cwd);
   return finished(std::move(calls), result);

@@ -5,6 +5,7 @@
 // call, and it comes when the call is over.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "model/tool_call.hpp"
 
 namespace canary::codex {
@@ -23,11 +24,7 @@ class Calls {
   Activity read_item(const Value& item, const std::string& cwd);
   Activity read_search(const Value& call, const std::string& cwd) const;
 
-  static void fields(auto& self, auto&& field) {
-    field("open", self.open_);
-    field("script", self.script_);
-    field("has_search_items", self.has_search_items_);
-  }
+  CANARY_FIELDS(open_, script_, has_search_items_)
 
  private:
   // A direct call that has no result yet.
@@ -37,12 +34,7 @@ class Calls {
     std::string process = {};  // It is "" unless the command was left running.
     std::string poll = {};     // This later call asks what became of that process.
 
-    static void fields(auto& self, auto&& field) {
-      field("id", self.id);
-      field("parts", self.parts);
-      field("process", self.process);
-      field("poll", self.poll);
-    }
+    CANARY_FIELDS(id, parts, process, poll)
   };
 
   Activity answer(std::vector<Open>::iterator call, const ToolResult& result);

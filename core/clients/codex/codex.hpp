@@ -5,6 +5,6 @@
 
 namespace canary::codex {
 
-const Client& client();
+extern const Client client;
 
 }  // namespace canary::codex

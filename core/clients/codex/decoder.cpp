@@ -4,6 +4,7 @@
 #include "clients/codex/instructions.hpp"
 #include "clients/codex/rollout.hpp"
 #include "clients/codex/tools.hpp"
+#include "clients/json_decoder.hpp"
 #include "util/fields.hpp"
 #include "util/json_node.hpp"
 #include "util/pathname.hpp"
@@ -48,25 +49,6 @@ constexpr auto used_keys = std::to_array<std::string_view>({"type",
                                                             "subagent_history_start_ordinal",
                                                             notes_key});
 
-struct Entry {
-  std::string type;
-  int64_t time = 0;
-  int64_t ordinal = 0;
-  Value payload;
-};
-
-void read_entry(JsonNode json, Entry& entry) {
-  json.each_member([&](std::string_view key, JsonNode member) {
-    if (key == "type") entry.type = member.text_as_written();
-    if (key == "timestamp") entry.time = text::parse_time(member.text_as_written());
-    if (key == "ordinal") entry.ordinal = member.integer();
-    if (key != "payload") return;
-    member.each_member([&](std::string_view name, JsonNode part) {
-      if (std::ranges::find(used_keys, name) != used_keys.end()) entry.payload.add(name, part.value(2));
-    });
-  });
-}
-
 // It gives the text after the mark, or all of it.
 std::string after(std::string_view mark, std::string_view text) {
   const size_t at = text.find(mark);
@@ -95,7 +77,26 @@ void add_context(const Value& message, Records& records) {
 // It is what the decoder remembers from one line to the next.
 class Thread {
  public:
-  Line read(Entry& entry, const std::string& agent) {
+  struct Entry {
+    std::string type;
+    int64_t time = 0;
+    int64_t ordinal = 0;
+    Value payload;
+  };
+
+  static void read_entry(JsonNode json, Entry& entry) {
+    json.each_member([&](std::string_view key, JsonNode member) {
+      if (key == "type") entry.type = member.text_as_written();
+      if (key == "timestamp") entry.time = text::parse_time(member.text_as_written());
+      if (key == "ordinal") entry.ordinal = member.integer();
+      if (key != "payload") return;
+      member.each_member([&](std::string_view name, JsonNode part) {
+        if (std::ranges::find(used_keys, name) != used_keys.end()) entry.payload.add(name, part.value(2));
+      });
+    });
+  }
+
+  Line read(Entry& entry, std::string_view /*text*/, const std::string& agent) {
     Line line;
     if (entry.type == "session_meta" && cwd_.empty()) read_opening(entry.payload, line.records);
     line.agent = agent.empty() ? subagent_ : agent;
@@ -112,19 +113,8 @@ class Thread {
     return line;
   }
 
-  static void fields(auto& self, auto&& field) {
-    field("cwd", self.cwd_);
-    field("subagent", self.subagent_);
-    field("first_own_line", self.first_own_line_);
-    field("headless", self.headless_);
-    field("model", self.model_);
-    field("window", self.window_);
-    field("turn", self.turn_);
-    field("message", self.message_);
-    field("is_answering", self.is_answering_);
-    field("uses_tools", self.uses_tools_);
-    field("calls", self.calls_);
-  }
+  CANARY_FIELDS(cwd_, subagent_, first_own_line_, headless_, model_, window_, turn_, message_, is_answering_,
+                uses_tools_, calls_)
 
  private:
   void read_opening(const Value& meta, Records& records) {
@@ -270,30 +260,10 @@ class Thread {
   Calls calls_;
 };
 
-class RolloutDecoder : public Decoder {
- public:
-  RolloutDecoder(std::string agent, const Value& saved)
-      : agent_(std::move(agent)), thread_(from_value<Thread>(saved)) {}
-
-  std::optional<Line> decode(std::string_view text) override {
-    static JsonReader reader;  // It keeps its memory from one file to the next.
-    std::optional<Entry> entry;
-    const auto visit = [&](JsonNode json) { read_entry(json, entry.emplace()); };
-    if (!text::trim(text).starts_with('{') || !reader.read(text, visit) || !entry) return std::nullopt;
-    return thread_.read(*entry, agent_);
-  }
-
-  Value save() const override { return to_value(thread_); }
-
- private:
-  std::string agent_;
-  Thread thread_;
-};
-
 }  // namespace
 
 std::unique_ptr<Decoder> make_decoder(const std::string& agent, const Value& saved) {
-  return std::make_unique<RolloutDecoder>(agent, saved);
+  return std::make_unique<JsonDecoder<Thread>>(agent, saved);
 }
 
 }  // namespace canary::codex

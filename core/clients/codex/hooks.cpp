@@ -1,5 +1,6 @@
 #include "clients/codex/hooks.hpp"
 
+#include "clients/answers.hpp"
 #include "clients/codex/patch.hpp"
 #include "clients/codex/rollout.hpp"
 #include "clients/codex/tools.hpp"
@@ -11,8 +12,6 @@
 namespace canary::codex {
 namespace {
 
-// hooks/codex.json raises Codex's own limit, so that this many characters fit in any language.
-constexpr size_t text_limit = 10'000;
 constexpr std::string_view commands = "status mute unmute handoff pin reset";
 constexpr std::string_view cannot_ask =
     "\nThis needs the user's approval, and Codex cannot ask for it, so it was refused. The user can do it "
@@ -22,8 +21,7 @@ std::vector<ToolCall> read_calls(const Value& payload) {
   std::vector<ToolCall> calls =
       calls_of(payload["tool_name"].text(), payload["tool_input"], payload["tool_use_id"].text(),
                pathname::normal(payload["cwd"].text()));
-  if (calls.front().use.action == ToolAction::command && is_only_a_patch(calls.front().use.target))
-    calls.resize(1);
+  if (calls.front().action == ToolAction::command && is_only_a_patch(calls.front().target)) calls.resize(1);
   return calls;
 }
 
@@ -74,21 +72,6 @@ std::optional<std::string> read_command(const BeforePrompt* prompt) {
   return is_sentence ? std::nullopt : std::optional(std::string(words));
 }
 
-Abilities abilities_of(const HookRequest& request) {
-  const auto* prompt = request.as<BeforePrompt>();
-  const bool before_tool = request.as<BeforeTool>() != nullptr;
-  Abilities can;
-  can.tell_model = prompt != nullptr || before_tool || request.as<SessionStart>() != nullptr ||
-                   request.as<AfterTools>() != nullptr;
-  can.tell_model_when_refusing = before_tool;
-  can.tell_user = (can.tell_model || request.stop) && request.agent.empty();
-  if (before_tool) can.actions = {Action::deny, Action::ask};
-  if (prompt != nullptr && prompt->origin == Origin::person) can.actions.push_back(Action::block);
-  if (request.stop && !request.stop->sent_back) can.actions.push_back(Action::send_back);
-  can.text_limit = text_limit;
-  return can;
-}
-
 }  // namespace
 
 std::optional<HookRequest> read_hook(const Value& payload) {
@@ -116,30 +99,17 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   request.headless = setting.headless;
   // Headless, nobody would see the command's answer.
   if (!request.headless) request.command = read_command(request.as<BeforePrompt>());
-  request.can = abilities_of(request);
+  request.can = usual_abilities(request);
   return request;
 }
 
-// Codex drops the whole answer for one key that it does not expect at this event.
 std::string write_answer(const HookRequest& request, const Answer& answer) {
-  Value out;
-  const auto specific = [&](const char* key, const std::string& text) {
-    out.field("hookSpecificOutput").field("hookEventName") = request.event_name;
-    out.field("hookSpecificOutput").add(key, text);
-  };
-  const auto& [action, reason] = answer.objection;
-  const bool refuses = action == Action::deny || action == Action::ask;
+  Answer own = answer;
+  auto& [action, reason] = own.objection;
   // Codex shows the reason for a refusal by itself.
-  if (!answer.user.empty() && !(refuses && answer.user == reason)) out.add("systemMessage", answer.user);
-  if (!answer.model.empty()) specific("additionalContext", answer.model);
-  if (refuses) {
-    specific("permissionDecision", "deny");
-    specific("permissionDecisionReason", reason + std::string(action == Action::ask ? cannot_ask : ""));
-  } else if (action != Action::none) {
-    out.add("decision", "block");
-    out.add("reason", reason);
-  }
-  return out.null() ? "" : to_json(out) + "\n";
+  if ((action == Action::deny || action == Action::ask) && own.user == reason) own.user.clear();
+  if (action == Action::ask) own.objection = {Action::deny, reason + std::string(cannot_ask)};
+  return usual_answer(request, own);
 }
 
 }  // namespace canary::codex

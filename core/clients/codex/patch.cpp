@@ -18,6 +18,8 @@ struct Section {
   std::string moved_to = {};
   std::string change = {};
   std::string written = {};
+  std::string removed = {};
+  bool deletes = false;
 };
 
 std::string_view take_line(std::string_view& text) {
@@ -26,12 +28,13 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::string added_lines(std::string_view change) {
-  std::string added;
+std::string lines_marked(char sign, std::string_view change) {
+  std::string lines;
   while (!change.empty()) {
-    if (const auto line = take_line(change); line.starts_with('+')) added.append(line.substr(1)).append("\n");
+    if (const auto line = take_line(change); line.starts_with(sign))
+      lines.append(line.substr(1)).append("\n");
   }
-  return added;
+  return lines;
 }
 
 // It gives the path in a line such as "*** Add File: a.txt", or "".
@@ -50,26 +53,32 @@ std::vector<Section> sections_of(std::string_view patch) {
     const std::string_view line = in_update ? whole : text::trim(whole);
     const auto path = path_after(line, {"*** Add File: ", "*** Update File: ", "*** Delete File: "});
     if (!path.empty()) {
-      sections.push_back({std::string(path)});
+      sections.push_back({.path = std::string(path), .deletes = line.starts_with("*** Delete")});
       in_update = line.starts_with("*** Update");
     }
     if (sections.empty() || line.starts_with("*** End Patch")) continue;
     if (const auto to = path_after(line, {"*** Move to: "}); !to.empty()) sections.back().moved_to = to;
     sections.back().change.append(whole).append("\n");
   }
-  for (Section& section : sections) section.written = added_lines(section.change);
+  for (Section& section : sections) {
+    section.written = lines_marked('+', section.change);
+    section.removed = lines_marked('-', section.change);
+  }
   return sections;
 }
 
 std::vector<ToolCall> writes_of(const std::vector<Section>& sections, const std::string& folder) {
   std::vector<ToolCall> writes;
   for (const Section& section : sections) {
-    const auto add = [&](const std::string& path, const std::string& written) {
-      writes.push_back(
-          write_call(pathname::without_dots(pathname::from(folder, path)), section.change, written));
+    const auto add = [&](const std::string& path) -> ToolCall& {
+      return writes.emplace_back(
+          write_call(pathname::without_dots(pathname::from(folder, path)), section.change));
     };
-    add(section.path, section.moved_to.empty() ? section.written : "");
-    if (!section.moved_to.empty()) add(section.moved_to, section.written);
+    if (!section.moved_to.empty()) add(section.path).deletes = true;
+    ToolCall& write = add(section.moved_to.empty() ? section.path : section.moved_to);
+    write.written = section.written;
+    write.removed = section.removed;
+    write.deletes = section.deletes;
   }
   return writes;
 }
@@ -80,11 +89,13 @@ bool applies_patch(const shell::Command& command) {
 
 }  // namespace
 
-ToolCall write_call(const std::string& path, std::string_view change, std::string written) {
+ToolCall write_call(const std::string& path, std::string_view change) {
   ToolCall call;
-  call.use = {.tool = std::string(patch_tool), .action = ToolAction::write, .target = path};
+  call.tool = patch_tool;
+  call.action = ToolAction::write;
+  call.target = path;
   call.input = Value::table({{"path", path}, {"patch", change}});
-  call.written = std::move(written);
+  call.written = "";
   return call;
 }
 
@@ -97,10 +108,13 @@ std::vector<ToolCall> writes_of_changes(const Value& changes) {
   for (const auto& [path, change] : changes) {
     const std::string& diff = change["unified_diff"].text();
     const bool is_new = change["type"].is("add");
+    const bool is_gone = change["type"].is("delete");
     sections.push_back({.path = path,
                         .moved_to = change["move_path"].text(),
                         .change = is_new ? change["content"].text() : diff,
-                        .written = is_new ? change["content"].text() : added_lines(diff)});
+                        .written = is_new ? change["content"].text() : lines_marked('+', diff),
+                        .removed = is_gone ? change["content"].text() : lines_marked('-', diff),
+                        .deletes = is_gone});
   }
   // Codex lists them in an order that changes from run to run.
   std::ranges::sort(sections, {}, &Section::path);

@@ -8,7 +8,7 @@ namespace canary::codex {
 inline constexpr std::string_view patch_tool = "apply_patch";
 
 // `change` is the part of a patch that is about this path.
-ToolCall write_call(const std::string& path, std::string_view change, std::string written);
+ToolCall write_call(const std::string& path, std::string_view change);
 
 // These give one write for each path, and so two for a file that moves.
 std::vector<ToolCall> writes_of_patch(std::string_view patch, const std::string& folder);

@@ -22,12 +22,6 @@ std::string home() {
   return chosen.empty() ? os::home_folder() + "/.codex" : chosen;
 }
 
-std::vector<std::string> config_files(const std::string& project) {
-  std::vector<std::string> files{home() + "/config.toml"};
-  for (const std::string& folder : folders_down_to(project)) files.push_back(folder + "/.codex/config.toml");
-  return files;
-}
-
 Value user_config() {
   return read_config(home() + "/config.toml");
 }

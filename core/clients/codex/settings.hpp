@@ -8,9 +8,6 @@ namespace canary::codex {
 
 std::string home();  // It is $CODEX_HOME, or else ~/.codex.
 
-// It gives the user's config.toml, and then those of the project. They need not exist.
-std::vector<std::string> config_files(const std::string& project);
-
 Value user_config();
 
 // Codex reads a project's own config and hooks only if the user trusts the project.

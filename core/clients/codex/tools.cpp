@@ -4,8 +4,7 @@
 #include <cstdlib>
 
 #include "clients/codex/patch.hpp"
-#include "shell/powershell.hpp"
-#include "shell/shell.hpp"
+#include "clients/tools.hpp"
 #include "util/json.hpp"
 #include "util/pathname.hpp"
 #include "util/strings.hpp"
@@ -13,18 +12,18 @@
 namespace canary::codex {
 namespace {
 
-struct Tool {
-  std::string_view name;
-  ToolAction action;
-  std::string_view target;  // This key of its input holds the target.
-};
-
-constexpr auto tools = std::to_array<Tool>({{shell_tool, ToolAction::command, "command"},
-                                            {"view_image", ToolAction::read, "path"},
-                                            {"read_file", ToolAction::read, "file_path"},
-                                            {"web_search", ToolAction::fetch, "query"},
-                                            {"list_mcp_resources", ToolAction::mcp, "server"},
-                                            {"read_mcp_resource", ToolAction::mcp, "uri"}});
+constexpr auto tools = std::to_array<Tool>({
+    {.name = shell_tool,
+     .action = ToolAction::command,
+     .target = "command",
+     .is_powershell = pathname::on_windows},
+    {"view_image", ToolAction::read, "path"},
+    {"read_file", ToolAction::read, "file_path"},
+    {"web_search", ToolAction::fetch, "query"},
+    {"list_mcp_resources", ToolAction::mcp, "server"},
+    {"read_mcp_resource", ToolAction::mcp, "uri"},
+    {.name = "request_user_input", .asks_person = true},
+});
 
 // Codex answers with one of these in place of a tool's own output.
 constexpr auto refusals = std::to_array<std::string_view>(
@@ -32,14 +31,6 @@ constexpr auto refusals = std::to_array<std::string_view>(
 constexpr auto failures = std::to_array<std::string_view>(
     {"apply_patch verification failed", "unsupported call",
      "Script error:", "failed to parse function arguments", "exec_command failed"});
-
-SetTodos open_steps(const Value& plan) {
-  SetTodos todos;
-  for (const auto& [_, step] : plan) {
-    if (!step["status"].is("completed")) todos.open.push_back(step["step"].text());
-  }
-  return todos;
-}
 
 // It gives the rest of the line that has this label, or "".
 std::string labelled(std::string_view heading, std::string_view label) {
@@ -61,25 +52,14 @@ ToolResult plain_result(std::string_view told) {
 
 }  // namespace
 
-ToolCall describe_call(std::string tool, Value input) {
-  ToolCall call;
-  ToolUse& use = call.use;
-  use.tool = std::move(tool);
-  if (const auto known = std::ranges::find(tools, use.tool, &Tool::name); known != tools.end()) {
-    use.action = known->action;
-    use.target = input[known->target].text();
-  } else if (use.tool.starts_with("mcp__")) {
-    use.action = ToolAction::mcp;
+ToolCall describe_call(std::string tool, Value input, const std::string& folder) {
+  if (tool == patch_tool) {
+    if (auto writes = writes_of_patch(input["command"].text(), folder); !writes.empty())
+      return writes.front();
   }
-  if (pathname::on_windows && use.tool == shell_tool) call.bash = shell::powershell_as_bash(use.target);
-  use.network = use.action == ToolAction::fetch || use.action == ToolAction::mcp ||
-                (use.action == ToolAction::command && shell::uses_network(call.as_bash()));
-  if (use.tool == "update_plan") call.todo_change = open_steps(input["plan"]);
-  // Plugins know a call that starts a subagent by its prompt.
-  if (use.tool.ends_with("spawn_agent")) input.field("prompt") = Value(input["message"]);
-  if (use.tool.ends_with("spawn_agent")) use.delegates = input["message"].text();
-  call.asks_person = use.tool == "request_user_input";
-  call.input = std::move(input);
+  ToolCall call = describe_by(tools, "mcp__", std::move(tool), std::move(input), folder);
+  if (call.tool == "update_plan") call.todo_change = open_todos(call.input["plan"], "step");
+  if (call.tool.ends_with("spawn_agent")) call.delegates = call.input["message"].text();
   return call;
 }
 
@@ -87,9 +67,9 @@ std::vector<ToolCall> calls_of(std::string tool, Value input, const std::string&
                                const std::string& folder) {
   std::vector<ToolCall> calls;
   if (tool == patch_tool) calls = writes_of_patch(input["command"].text(), folder);
-  if (calls.empty()) calls.push_back(describe_call(std::move(tool), std::move(input)));
-  if (calls.front().use.action == ToolAction::command)
-    std::ranges::move(writes_of_command(calls.front().use.target, folder), std::back_inserter(calls));
+  if (calls.empty()) calls.push_back(describe_call(std::move(tool), std::move(input), folder));
+  if (calls.front().action == ToolAction::command)
+    std::ranges::move(writes_of_command(calls.front().target, folder), std::back_inserter(calls));
   number_calls(calls, id, folder);
   return calls;
 }
@@ -142,8 +122,10 @@ Output read_output(std::string_view told) {
   if (heading.starts_with("Script failed"))
     return {plain_result(output.substr(std::min(output.rfind("Script error:"), output.size())))};
   const std::string code = labelled(heading, "Exit code: ") + labelled(heading, "exited with code ");
-  return {command_result(output, std::strtol(code.c_str(), nullptr, 10)),
-          labelled(heading, "running with session ID ")};
+  Output read{command_result(output, std::strtol(code.c_str(), nullptr, 10)),
+              labelled(heading, "running with session ID ")};
+  read.result.timed_out = output.starts_with("command timed out");
+  return read;
 }
 
 }  // namespace canary::codex

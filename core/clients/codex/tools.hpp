@@ -8,7 +8,8 @@ namespace canary::codex {
 // Hooks have this one name for all the tools that run a command.
 inline constexpr std::string_view shell_tool = "Bash";
 
-ToolCall describe_call(std::string tool, Value input);
+// Of a patch that changes several files, it gives the first.
+ToolCall describe_call(std::string tool, Value input, const std::string& folder = "");
 
 // A call with a patch in it becomes several, which get the ids "ID", "ID+1", "ID+2" and so on.
 std::vector<ToolCall> calls_of(std::string tool, Value input, const std::string& id,

@@ -3,6 +3,7 @@
 #include "clients/gemini/instructions.hpp"
 #include "clients/gemini/prompt.hpp"
 #include "clients/gemini/tools.hpp"
+#include "clients/json_decoder.hpp"
 #include "clients/reading.hpp"
 #include "util/fields.hpp"
 #include "util/json_node.hpp"
@@ -31,13 +32,6 @@ Value read_call(JsonNode json) {
     if (key == "id" || key == "name" || key == "args") call.add(key, member.value(2));
   });
   return call;
-}
-
-void read_entry(JsonNode json, Value& entry) {
-  json.each_member([&](std::string_view key, JsonNode member) {
-    if (key == "toolCalls") member.each_item([&](JsonNode call) { entry.field(key).push(read_call(call)); });
-    if (std::ranges::find(used_keys, key) != used_keys.end()) entry.add(key, member.value(1));
-  });
 }
 
 std::string text_of(const Value& content) {
@@ -73,7 +67,17 @@ constexpr auto names_of(Phase /*any*/) {
 // It is what the decoder remembers from one line to the next.
 class Chat {
  public:
-  Line read(const Value& entry, const std::string& agent) {
+  using Entry = Value;
+
+  static void read_entry(JsonNode json, Value& entry) {
+    json.each_member([&](std::string_view key, JsonNode member) {
+      if (key == "toolCalls")
+        member.each_item([&](JsonNode call) { entry.field(key).push(read_call(call)); });
+      if (std::ranges::find(used_keys, key) != used_keys.end()) entry.add(key, member.value(1));
+    });
+  }
+
+  Line read(const Value& entry, std::string_view /*text*/, const std::string& agent) {
     Line line;
     if (entry["kind"].is("subagent")) subagent_ = entry["sessionId"].text();
     if (entry["type"].is("user")) read_user(entry, line.records);
@@ -86,13 +90,7 @@ class Chat {
     return line;
   }
 
-  static void fields(auto& self, auto&& field) {
-    field("project", self.project_);
-    field("subagent", self.subagent_);
-    field("phase", self.phase_);
-    field("message", self.message_);
-    field("seen", self.seen_);
-  }
+  CANARY_FIELDS(project_, subagent_, phase_, message_, seen_)
 
  private:
   void read_change(const Value& entry, Records& records) {
@@ -200,30 +198,10 @@ class Chat {
   std::vector<int64_t> seen_;  // These are fingerprints of the ids of the latest messages and calls.
 };
 
-class ChatDecoder : public Decoder {
- public:
-  ChatDecoder(std::string agent, const Value& saved)
-      : agent_(std::move(agent)), chat_(from_value<Chat>(saved)) {}
-
-  std::optional<Line> decode(std::string_view text) override {
-    static JsonReader reader;  // It keeps its memory from one file to the next.
-    std::optional<Value> entry;
-    const auto visit = [&](JsonNode json) { read_entry(json, entry.emplace()); };
-    if (!text::trim(text).starts_with('{') || !reader.read(text, visit) || !entry) return std::nullopt;
-    return chat_.read(*entry, agent_);
-  }
-
-  Value save() const override { return to_value(chat_); }
-
- private:
-  std::string agent_;
-  Chat chat_;
-};
-
 }  // namespace
 
 std::unique_ptr<Decoder> make_decoder(const std::string& agent, const Value& saved) {
-  return std::make_unique<ChatDecoder>(agent, saved);
+  return std::make_unique<JsonDecoder<Chat>>(agent, saved);
 }
 
 }  // namespace canary::gemini

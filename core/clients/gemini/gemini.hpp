@@ -5,6 +5,6 @@
 
 namespace canary::gemini {
 
-const Client& client();
+extern const Client client;
 
 }  // namespace canary::gemini

@@ -12,8 +12,6 @@
 namespace canary::gemini {
 namespace {
 
-// Gemini has no limit of its own. The plugins share out this many characters.
-constexpr size_t text_limit = 10'000;
 constexpr std::string_view nobody_to_ask =
     "\nThis needs the user's approval, and nobody can be asked here, so it was refused.";
 
@@ -53,8 +51,7 @@ void read_tool(const Value& payload, HookRequest& request) {
   ToolCall call = describe_call(tool.text(), payload["tool_input"], request.cwd);
   call.id = caller.call_id;
   if (request.event_name == "BeforeTool") {
-    if (call.use.action == ToolAction::write)
-      call.use.target = file_written_by(tool.text(), call.input, request.cwd);
+    if (call.action == ToolAction::write) call.target = file_written_by(tool.text(), call.input, request.cwd);
     request.moment = Event{BeforeTool{std::move(call)}};
     request.can.actions = {Action::deny, Action::ask};
     return;
@@ -92,7 +89,6 @@ std::optional<HookRequest> read_hook(const Value& payload) {
 
   request.has_instruction_files = request.agent.empty();
   request.can.tell_user = request.agent.empty() && name != "SessionEnd";
-  request.can.text_limit = text_limit;
   return request;
 }
 

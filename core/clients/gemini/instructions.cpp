@@ -4,6 +4,7 @@
 
 #include "clients/files.hpp"
 #include "clients/gemini/settings.hpp"
+#include "clients/imports.hpp"
 #include "os/files.hpp"
 #include "util/strings.hpp"
 
@@ -43,31 +44,17 @@ std::vector<std::string> file_names(const std::string& project) {
   return names;
 }
 
-class Finder {
- public:
-  explicit Finder(int64_t started) : started_(started) {}
-
-  // An import may not lead out of `root`.
-  void add(const std::string& path, const std::string& root, int depth = 0) {
-    const auto info = os::file_info(path);
-    if (!info || (started_ != 0 && info->modified > started_)) return;
-    const std::string body = text_if_readable(path);
-    if (text::trim(body).empty() || !seen_.insert(os::real_path(path)).second) return;
-    files_.push_back({body, "file", path});
-    if (depth == deepest_import) return;
-    for (const std::string& name : imports_in(body)) {
-      const std::string imported = beside(path, name);
-      if (pathname::is_within(os::real_path(imported), os::real_path(root))) add(imported, root, depth + 1);
+// An import may not lead out of `root`.
+InstructionFinder::Load within(const std::string& root) {
+  return [root](const std::string& path, std::string text, int /*depth*/) {
+    Loaded loaded{std::move(text)};
+    for (const std::string& name : imports_in(loaded.text)) {
+      if (pathname::is_within(os::real_path(beside(path, name)), os::real_path(root)))
+        loaded.imports.push_back(beside(path, name));
     }
-  }
-
-  std::vector<Instructions> files() && { return std::move(files_); }
-
- private:
-  int64_t started_;
-  std::set<std::string> seen_;
-  std::vector<Instructions> files_;
-};
+    return loaded;
+  };
+}
 
 // Gemini puts each file between two marks that name it.
 struct Marks {
@@ -113,14 +100,14 @@ void add_given(const std::string& path, std::string_view body, std::vector<Instr
 }  // namespace
 
 std::vector<Instructions> instruction_files(const std::string& project, int64_t started) {
-  Finder finder(started);
+  InstructionFinder finder(started, deepest_import);
   const std::vector<std::string> names = file_names(project);
-  for (const std::string& name : names) finder.add(home() + "/" + name, home());
+  for (const std::string& name : names) finder.add(home() + "/" + name, within(home()));
   const std::vector<std::string> folders = folders_down_to(project);
   for (const std::string& folder : folders) {
-    for (const std::string& name : names) finder.add(pathname::from(folder, name), folders.front());
+    for (const std::string& name : names) finder.add(pathname::from(folder, name), within(folders.front()));
   }
-  return std::move(finder).files();
+  return std::move(finder.files);
 }
 
 std::vector<Instructions> instructions_in(std::string_view context) {

@@ -5,8 +5,7 @@
 
 #include "clients/gemini/instructions.hpp"
 #include "clients/reading.hpp"
-#include "shell/powershell.hpp"
-#include "shell/shell.hpp"
+#include "clients/tools.hpp"
 #include "util/pathname.hpp"
 #include "util/pattern.hpp"
 #include "util/strings.hpp"
@@ -14,52 +13,30 @@
 namespace canary::gemini {
 namespace {
 
-constexpr std::string_view search_tool = "grep_search";
-
-struct Tool {
-  std::string_view name;
-  ToolAction action;
-  std::string_view target;  // This key of its input holds the target.
-};
-
-constexpr auto tools = std::to_array<Tool>({{shell_tool, ToolAction::command, "command"},
-                                            {"read_file", ToolAction::read, "file_path"},
-                                            {"read_many_files", ToolAction::read, "include"},
-                                            {search_tool, ToolAction::read, "dir_path"},
-                                            {"write_file", ToolAction::write, "file_path"},
-                                            {"replace", ToolAction::write, "file_path"},
-                                            {"web_fetch", ToolAction::fetch, "url"},
-                                            {"google_web_search", ToolAction::fetch, "query"},
-                                            {"list_mcp_resources", ToolAction::mcp, "serverName"},
-                                            {"read_mcp_resource", ToolAction::mcp, "uri"}});
+constexpr auto tools = std::to_array<Tool>({
+    {.name = shell_tool,
+     .action = ToolAction::command,
+     .target = "command",
+     .background = "is_background",
+     .is_powershell = pathname::on_windows},
+    {"read_file", ToolAction::read, "file_path"},
+    {"read_many_files", ToolAction::read, "include"},
+    {.name = "grep_search", .action = ToolAction::read, .target = "dir_path", .searches = true},
+    {"write_file", ToolAction::write, "file_path", "content"},
+    {"replace", ToolAction::write, "file_path", "new_string", "old_string"},
+    {"web_fetch", ToolAction::fetch, "url"},
+    {"google_web_search", ToolAction::fetch, "query"},
+    {"list_mcp_resources", ToolAction::mcp, "serverName"},
+    {"read_mcp_resource", ToolAction::mcp, "uri"},
+    {.name = agent_tool, .delegates = "prompt"},
+    {.name = "ask_user", .asks_person = true},
+});
 
 // A result starts with one of these if the call did not run, or did not run to its end.
 constexpr auto refusals = std::to_array<std::string_view>({"Tool execution blocked", "Tool execution denied",
                                                            "Agent execution stopped", "[Operation Cancelled]",
                                                            "Command was cancelled by user"});
 constexpr std::string_view timeout = "Command was automatically cancelled";
-
-std::string whole_path(const std::string& path, const std::string& project) {
-  return pathname::without_dots(pathname::from(project, path));
-}
-
-std::string target_of(const Tool& tool, const Value& input, const std::string& project) {
-  const Value& given = input[tool.target].is_list() ? input[tool.target].at(0) : input[tool.target];
-  // The addresses to fetch are usually somewhere in a prompt.
-  if (tool.action == ToolAction::fetch && given.null())
-    return first_match(R"(https?://\S*[^\s.,;:)])", input["prompt"].text()).at(0).text();
-  const bool is_path = tool.action == ToolAction::read || tool.action == ToolAction::write;
-  return is_path && !given.text().empty() ? whole_path(given.text(), project) : given.text();
-}
-
-SetTodos open_todos(const Value& list) {
-  SetTodos todos;
-  for (const auto& [_, todo] : list) {
-    if (!todo["status"].is("completed") && !todo["status"].is("cancelled"))
-      todos.open.push_back(todo["description"].text());
-  }
-  return todos;
-}
 
 // If the text ends in a part with these marks, it takes that off and gives it.
 std::string_view take_ending(std::string_view& text, std::string_view start, std::string_view end) {
@@ -93,32 +70,18 @@ ToolResult read_command(std::string_view told) {
 
 }  // namespace
 
-ToolCall describe_call(std::string tool, Value input, const std::string& project) {
-  ToolCall call;
-  ToolUse& use = call.use;
-  use.tool = std::move(tool);
-  if (const auto known = std::ranges::find(tools, use.tool, &Tool::name); known != tools.end()) {
-    use.action = known->action;
-    use.target = target_of(*known, input, project);
-  } else if (use.tool.starts_with("mcp_")) {
-    use.action = ToolAction::mcp;
-  }
-  if (pathname::on_windows && use.tool == shell_tool) call.bash = shell::powershell_as_bash(use.target);
-  use.network = use.action == ToolAction::fetch || use.action == ToolAction::mcp ||
-                (use.action == ToolAction::command && shell::uses_network(call.as_bash()));
-  use.searches = use.tool == search_tool;
-  use.lines.first = std::max<int64_t>(input["start_line"].integer(), 1);
-  if (const int64_t last = input["end_line"].integer(); last >= use.lines.first)
-    use.lines.count = last - use.lines.first + 1;
-  const std::string& folder = input["dir_path"].text();
-  call.folder = use.tool == shell_tool && !folder.empty() ? whole_path(folder, project) : project;
-  if (use.action == ToolAction::write) call.written = input["content"].text() + input["new_string"].text();
-  if (use.tool == "write_todos") call.todo_change = open_todos(input["todos"]);
-  // Plugins know this flag by another name.
-  if (input["is_background"].flag()) input.field("run_in_background") = true;
-  call.asks_person = use.tool == "ask_user";
-  if (use.tool == "invoke_agent") use.delegates = input["prompt"].text();
-  call.input = std::move(input);
+ToolCall describe_call(std::string tool, Value given, const std::string& project) {
+  ToolCall call = describe_by(tools, "mcp_", std::move(tool), std::move(given), project);
+  const Value& input = call.input;
+  // The addresses to fetch are usually somewhere in a prompt.
+  if (call.action == ToolAction::fetch && call.target.empty())
+    call.target = first_match(R"(https?://\S*[^\s.,;:)])", input["prompt"].text()).at(0).text();
+  call.lines.first = std::max<int64_t>(input["start_line"].integer(), 1);
+  if (const int64_t last = input["end_line"].integer(); last >= call.lines.first)
+    call.lines.count = last - call.lines.first + 1;
+  if (const std::string& folder = input["dir_path"].text(); call.tool == shell_tool && !folder.empty())
+    call.folder = pathname::without_dots(pathname::from(project, folder));
+  if (call.tool == "write_todos") call.todo_change = open_todos(input["todos"], "description");
   return call;
 }
 
@@ -141,6 +104,7 @@ Output read_output(std::string_view tool, std::string_view told, bool failed) {
   const bool refused = (failed || is_command) && std::ranges::any_of(refusals, is_said);
   output.result = result_of(std::string(told), failed || refused || (is_command && is_said(timeout)));
   output.result.refused = refused;
+  output.result.timed_out = is_command && is_said(timeout);
   return output;
 }
 

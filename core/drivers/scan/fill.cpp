@@ -33,7 +33,6 @@ std::string file_name(const std::string& path, const SessionState& session) {
 
 // It gives the first program that prints something of its own, with its subcommands, as in "gh pr diff".
 std::string program_of(const std::string& command_line) {
-  constexpr auto silent = std::to_array<std::string_view>({"cd", "echo", "export", "sleep", "source", "set"});
   constexpr size_t most_subcommands = 2;
   const auto is_subcommand = [](const std::string& word) {
     return !word.empty() && word.front() != '-' &&
@@ -41,7 +40,7 @@ std::string program_of(const std::string& command_line) {
   };
   const auto line = shell::parse(command_line);
   for (const shell::Command& command : line->commands) {
-    if (command.wrapper || std::ranges::count(silent, command.program) > 0) continue;
+    if (command.wrapper || text::is_among(command.program, shell::role("prepares"))) continue;
     std::string name = command.program;
     for (size_t i = 0; i < std::min(command.arguments.size(), most_subcommands); ++i) {
       if (!is_subcommand(command.arguments[i])) break;

@@ -28,7 +28,7 @@ void HeldAlarms::finish() {
 
 void HeldAlarms::release_oldest() {
   const auto& [alarm, model] = held_.front();
-  const int64_t window = is_level(alarm.finding) ? alarm.finding.fields["window"].integer() : 0;
+  const int64_t window = alarm.finding.is_level() ? alarm.finding.fields["window"].integer() : 0;
   if (window == 0 || peaks_[{alarm.agent, model}] <= window) pass_on_(alarm);
   held_.pop_front();
 }

@@ -40,8 +40,4 @@ void Fill::add(const Fill& other) {
     add_up(this->*part, other.*part);
 }
 
-bool is_level(const Finding& finding) {
-  return finding.code.starts_with("budget_") || finding.code == "compact_soon";
-}
-
 }  // namespace canary

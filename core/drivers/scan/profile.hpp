@@ -2,6 +2,7 @@
 // Its size does not depend on the transcript's length. The figures are those of the main conversation.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include <map>
 
 #include "model/finding.hpp"
@@ -13,11 +14,9 @@ struct Tally {
   int64_t count = 0;
   int64_t tokens = 0;
   int64_t sessions = 1;
+  std::string means = {};  // A tally of findings says what they have in common.
 
-  static void fields(auto& self, auto&& field) {
-    field("count", self.count);
-    field("tokens", self.tokens);
-  }
+  CANARY_FIELDS(count, tokens, means)
 };
 using Tallies = std::map<std::string, Tally>;
 
@@ -31,20 +30,11 @@ struct Stretch {
 
   Stretch& operator+=(const Stretch& other);
 
-  static void fields(auto& self, auto&& field) {
-    field("turns", self.turns);
-    field("calls", self.calls);
-    field("slips", self.slips);
-    field("errors", self.errors);
-    field("interrupts", self.interrupts);
-  }
+  CANARY_FIELDS(turns, calls, slips, errors, interrupts)
 };
 
 // Each band of context sizes starts at this many tokens.
 inline constexpr auto band_starts = std::to_array<int64_t>({0, 50'000, 100'000, 150'000, 200'000, 400'000});
-
-// A level is a finding about the size of the context. A slip is one about what the model did.
-bool is_level(const Finding& finding);
 
 // A finding, told in the past tense.
 struct Incident {
@@ -56,15 +46,7 @@ struct Incident {
   int64_t line = 0;
   int64_t tokens = 0;
 
-  static void fields(auto& self, auto&& field) {
-    field("code", self.code);
-    field("severity", self.severity);
-    field("says", self.says);
-    field("evidence", self.evidence);
-    field("agent", self.agent);
-    field("line", self.line);
-    field("tokens", self.tokens);
-  }
+  CANARY_FIELDS(code, severity, says, evidence, agent, line, tokens)
 };
 
 struct BrokenRule {
@@ -73,11 +55,7 @@ struct BrokenRule {
   int64_t count = 0;
   int64_t sessions = 1;
 
-  static void fields(auto& self, auto&& field) {
-    field("file", self.file);
-    field("line", self.line);
-    field("count", self.count);
-  }
+  CANARY_FIELDS(file, line, count)
 };
 // Worktrees have their own copies of a file, and a rule's line moves, so a rule goes by its words.
 using BrokenRules = std::map<std::string, BrokenRule>;
@@ -100,14 +78,7 @@ struct Fill {
   int64_t total() const;
   void add(const Fill& other);
 
-  static void fields(auto& self, auto&& field) {
-    field("sources", self.sources);
-    field("tools", self.tools);
-    field("rereads", self.rereads);
-    field("long_reads", self.long_reads);
-    field("long_output", self.long_output);
-    field("long_results", self.long_results);
-  }
+  CANARY_FIELDS(sources, tools, rereads, long_reads, long_output, long_results)
 };
 
 void add_up(Tallies& sum, const Tallies& more);
@@ -120,12 +91,7 @@ struct Curve {
   std::vector<int64_t> compactions;  // These are lines.
   Value levels;                      // It has the tokens at which each level starts.
 
-  static void fields(auto& self, auto&& field) {
-    field("lines", self.lines);
-    field("readings", self.readings);
-    field("compactions", self.compactions);
-    field("levels", self.levels);
-  }
+  CANARY_FIELDS(lines, readings, compactions, levels)
 };
 
 struct Profile {
@@ -161,35 +127,9 @@ struct Profile {
 
   bool is_quiet() const { return slips.empty() && !level; }
 
-  static void fields(auto& self, auto&& field) {
-    field("path", self.path);
-    field("title", self.title);
-    field("folder", self.folder);
-    field("project", self.project);
-    field("model", self.model);
-    field("is_subagent", self.is_subagent);
-    field("assumed_instructions", self.assumed_instructions);
-    field("lost_instructions", self.lost_instructions);
-    field("started", self.started);
-    field("active", self.active);
-    field("window", self.window);
-    field("window_guessed", self.window_guessed);
-    field("peak", self.peak);
-    field("turns", self.turns);
-    field("compactions", self.compactions);
-    field("skipped_lines", self.skipped_lines);
-    field("slip_counts", self.slip_counts);
-    field("level_counts", self.level_counts);
-    field("setup_counts", self.setup_counts);
-    field("slips", self.slips);
-    field("level", self.level);
-    field("rules", self.rules);
-    field("fill", self.fill);
-    field("largest", self.largest);
-    field("curve", self.curve);
-    field("by_size", self.by_size);
-    field("by_compaction", self.by_compaction);
-  }
+  CANARY_FIELDS(path, title, folder, project, model, is_subagent, assumed_instructions, lost_instructions,
+                started, active, window, window_guessed, peak, turns, compactions, skipped_lines, slip_counts,
+                level_counts, setup_counts, slips, level, rules, fill, largest, curve, by_size, by_compaction)
 };
 
 }  // namespace canary

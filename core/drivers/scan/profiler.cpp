@@ -13,8 +13,13 @@ constexpr size_t most_slips = 200;
 constexpr size_t most_compactions = 200;
 constexpr size_t most_rules = 200;
 constexpr size_t most_largest = 10;
-constexpr auto setup_codes =
-    std::to_array<std::string_view>({"rule_unchecked", "restated_in_part", "pins_damaged"});
+
+void count_in(Tallies& tallies, const Finding& finding) {
+  Tally& tally = tallies[finding.code];
+  ++tally.count;
+  tally.means =
+      finding.about["means"].is_text() ? finding.about["means"].text() : "Found by " + finding.detector;
+}
 
 int64_t tokens_of(const Session& session) {
   return session.state().conversation.gauge.tokens();
@@ -35,7 +40,7 @@ void halve(Curve& curve) {
 }  // namespace
 
 bool is_silent_repeat(const Finding& finding) {
-  return finding.code == "rule_broken" && finding.severity == Severity::debug && finding.repeat;
+  return finding.about["class"].is("slip") && finding.severity == Severity::debug && finding.repeat;
 }
 
 Profiler::Profiler(bool with_details) : with_details_(with_details) {
@@ -71,8 +76,7 @@ void Profiler::add_event(const Event& event, const Session& session) {
     add_shares(session);
   } else if (const auto* result = event.as<ToolResult>()) {
     count({.calls = 1, .errors = result->error && !result->refused ? 1 : 0}, tokens_of(session), line);
-  } else if (const auto* reply = event.as<Reply>();
-             reply != nullptr && !reply->tool_call && !reply->interrupted) {
+  } else if (const auto* reply = event.as<Reply>(); reply != nullptr && reply->ends_turn()) {
     count({.turns = 1}, tokens_of(session), line);
   } else if (event.as<Compaction>() != nullptr && profile_.curve.compactions.size() < most_compactions) {
     profile_.curve.compactions.push_back(line);
@@ -81,10 +85,10 @@ void Profiler::add_event(const Event& event, const Session& session) {
 
 void Profiler::add_alarm(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
-  if (is_level(finding)) {
+  if (finding.is_level()) {
     add_level(alarm);
-  } else if (std::ranges::count(setup_codes, finding.code) > 0) {
-    ++profile_.setup_counts[finding.code].count;
+  } else if (finding.is_setup()) {
+    count_in(profile_.setup_counts, finding);
   } else if (finding.severity != Severity::debug || is_silent_repeat(finding)) {
     add_slip(alarm);
   }
@@ -127,7 +131,7 @@ void Profiler::name(Namer namer, std::string_view words) {
 
 void Profiler::add_level(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
-  if (!finding.repeat) ++profile_.level_counts[finding.code].count;
+  if (!finding.repeat) count_in(profile_.level_counts, finding);
   if (finding.severity == Severity::debug) return;
   const std::optional<Incident>& gravest = profile_.level;
   if (!gravest ||
@@ -137,13 +141,13 @@ void Profiler::add_level(const Alarm& alarm) {
 
 void Profiler::add_slip(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
-  ++profile_.slip_counts[finding.code].count;
+  count_in(profile_.slip_counts, finding);
   if (profile_.slips.size() < most_slips) profile_.slips.push_back(retell(alarm));
   if (alarm.agent.empty()) count({.slips = 1}, alarm.tokens.value_or(0), alarm.line.value_or(0));
 
   const Value& fields = finding.fields;
   const std::string& says = fields["says"].text();
-  if (finding.code != "rule_broken" || says.empty()) return;
+  if (says.empty()) return;  // A finding that has these words is about a rule.
   if (profile_.rules.size() < most_rules || profile_.rules.contains(says))
     ++profile_.rules.try_emplace(says, BrokenRule{fields["file"].text(), fields["line"].integer()})
           .first->second.count;

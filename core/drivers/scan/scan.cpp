@@ -24,10 +24,7 @@ struct Batch {
   std::vector<FileName> files;
   ScanOrder order;
 
-  static void fields(auto& self, auto&& field) {
-    field("files", self.files);
-    field("order", self.order);
-  }
+  CANARY_FIELDS(files, order)
 };
 
 FileReport scan_file(const std::string& path, const ScanOrder& order, const Workspace& workspace,

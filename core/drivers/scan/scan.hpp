@@ -1,6 +1,7 @@
 // Scans many transcripts, in batches. Each batch has a worker, and several run at a time.
 #pragma once
 
+#include <canary/sdk/fields.hpp>
 #include "drivers/scan/profile.hpp"
 #include "worker/job.hpp"
 
@@ -12,11 +13,7 @@ struct FileReport {
   std::optional<Profile> profile;
   std::vector<std::string> problems;
 
-  static void fields(auto& self, auto&& field) {
-    field("json", self.json);
-    field("profile", self.profile);
-    field("problems", self.problems);
-  }
+  CANARY_FIELDS(json, profile, problems)
 };
 
 // What is wanted of a scan. A session that is left out gives only its problems.
@@ -26,12 +23,7 @@ struct ScanOrder {
   bool only_with_findings = false;
   int64_t since = 0;  // Sessions that were last active before this time are left out.
 
-  static void fields(auto& self, auto&& field) {
-    field("json", self.json);
-    field("profiles", self.profiles);
-    field("only_with_findings", self.only_with_findings);
-    field("since", self.since);
-  }
+  CANARY_FIELDS(json, profiles, only_with_findings, since)
 };
 
 struct ScanOutput {

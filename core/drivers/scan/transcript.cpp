@@ -20,8 +20,7 @@ struct Counts {
     if (event.as<Compaction>() != nullptr) ++compactions;
     if (const auto* prompt = event.as<Prompt>())
       prompts += prompt->origin == Origin::person && !prompt->mid_turn ? 1 : 0;
-    if (const auto* reply = event.as<Reply>())
-      replies += !reply->empty && !reply->tool_call && !reply->interrupted ? 1 : 0;
+    if (const auto* reply = event.as<Reply>()) replies += reply->ends_turn() && !reply->empty ? 1 : 0;
   }
 };
 
@@ -64,7 +63,7 @@ class Scan {
 
     const Facts& facts = main.facts();
     out.summary = Value::table({{"path", path_},
-                                {"client", client_.name()},
+                                {"client", client_.name},
                                 {"tokens", facts.tokens},
                                 {"peak_tokens", unless_zero(counts_.peak_tokens)},
                                 {"window", facts.window.size},
@@ -76,7 +75,7 @@ class Scan {
     Session& shown = counts_.peak_tokens > 0 || first_ == nullptr ? main : *first_;
     out.facts = shown.facts();
     out.secrets = shown.runner().secrets();
-    out.status = shown.snapshot().overview.status;
+    out.status = shown.statuses();
     return out;
   }
 
@@ -86,7 +85,7 @@ class Scan {
     SessionState state;
     state.id = os::stem_of(path_);
     state.agent = name;
-    state.client = client_.name();
+    state.client = client_.name;
     state.transcript = path_;
     state.window_settings = client_.window_settings("");
     Session& session =

@@ -1,7 +1,5 @@
 #include "drivers/scan/words.hpp"
 
-#include "config/built_in.hpp"
-#include "config/toml.hpp"
 #include "os/files.hpp"
 #include "util/strings.hpp"
 
@@ -12,20 +10,6 @@ constexpr size_t longest_excerpt = 300;
 constexpr size_t longest_title = 100;
 // Masking a whole pasted file would take long. This leaves ample room for a secret that starts in the title.
 constexpr size_t longest_opening = 600;
-
-const Value& sentences() {
-  static const Value parsed = parse_toml(built_in("config/report.toml"));
-  return parsed;
-}
-
-std::string one_line(std::string_view text) {
-  std::string out;
-  for (const char c : text::trim(text)) {
-    const bool is_space = c == ' ' || c == '\n' || c == '\r' || c == '\t';
-    if (!is_space || !out.ends_with(' ')) out += is_space ? ' ' : c;
-  }
-  return out;
-}
 
 // A client's tags have names such as system-reminder. One such as div is the person's own text.
 std::string_view without_leading_notes(std::string_view prompt) {
@@ -39,7 +23,6 @@ std::string_view without_leading_notes(std::string_view prompt) {
   return prompt;
 }
 
-// Another detector may use the same code with other fields.
 bool fits(const Value& telling, const Value& fields) {
   for (const auto& [key, value] : telling["when"]) {
     if (fields[key] != value) return false;
@@ -52,7 +35,7 @@ bool fits(const Value& telling, const Value& fields) {
 }  // namespace
 
 std::string excerpt(std::string_view masked) {
-  return one_line(text::clip(masked, longest_excerpt));
+  return text::one_line(text::clip(masked, longest_excerpt), longest_excerpt);
 }
 
 std::string opening_of(std::string_view prompt) {
@@ -65,7 +48,7 @@ std::string opening_of(std::string_view prompt) {
 }
 
 std::string title_from(std::string_view masked_opening) {
-  const std::string line = one_line(masked_opening);
+  const std::string line = text::one_line(masked_opening, SIZE_MAX);
   const std::string_view title = text::head(line, longest_title);
   return text::printable(title) + (title.size() < line.size() ? "…" : "");
 }
@@ -83,7 +66,7 @@ Incident retell(const Alarm& alarm) {
   const size_t first_line = std::min(message.find('\n'), message.size());
   std::string says(message.substr(0, first_line));
   std::string evidence(message.substr(first_line));
-  for (const auto& [_, telling] : sentences()[finding.code]["told"]) {
+  for (const auto& [_, telling] : finding.about["told"]) {
     if (!fits(telling, fields)) continue;
     says = text::expand(telling["says"].text(), fields);
     evidence = text::expand(telling["quote"].text(), fields);
@@ -96,10 +79,6 @@ Incident retell(const Alarm& alarm) {
           .agent = alarm.agent,
           .line = alarm.line.value_or(0),
           .tokens = alarm.tokens.value_or(0)};
-}
-
-std::string meaning_of(std::string_view code) {
-  return sentences()[code]["means"].text();
 }
 
 }  // namespace canary

@@ -1,4 +1,4 @@
-// Turns what a transcript holds into the report's short texts. config/report.toml has the sentences.
+// Turns what a transcript holds into the report's short texts.
 #pragma once
 
 #include "drivers/scan/profile.hpp"
@@ -16,10 +16,7 @@ std::string title_from(std::string_view masked_opening);
 // A worktree that is gone cannot name its repository. But it often lay in a hidden folder of it.
 std::string project_name(const std::string& repository);
 
-// A finding that report.toml does not know keeps its message.
+// A finding whose detector gives no way to tell it keeps its message.
 Incident retell(const Alarm& alarm);
-
-// It says what all findings with this code have in common, or gives "".
-std::string meaning_of(std::string_view code);
 
 }  // namespace canary

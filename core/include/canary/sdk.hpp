@@ -13,9 +13,11 @@
 #include <canary/sdk/parsed.hpp>
 #include <canary/sdk/pathname.hpp>
 #include <canary/sdk/roles.hpp>
+#include <canary/sdk/runs.hpp>
 #include <canary/sdk/services.hpp>
 #include <canary/sdk/state.hpp>
 #include <canary/sdk/story.hpp>
+#include <canary/sdk/tables.hpp>
 #include <canary/sdk/text.hpp>
 #include <canary/sdk/values.hpp>
 #include <canary/sdk/words.hpp>

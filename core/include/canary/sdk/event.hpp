@@ -15,7 +15,8 @@ class Call : public detail::Keys {
  public:
   using Keys::Keys;
 
-  std::string_view id() const { return text_of("id"); }  // A call shares it with its result.
+  std::string_view id() const { return text_of("id"); }            // A call shares it with its result.
+  std::string_view message() const { return text_of("message"); }  // Calls that were made together share it.
   std::string_view tool() const { return text_of("tool"); }
   View input() const { return get("input"); }  // Its keys depend on the tool and on the client.
 
@@ -75,7 +76,6 @@ class Event : public Call {
   std::optional<int64_t> previous() const { return number("previous"); }
 
   // Tool calls and their results.
-  std::string_view message() const { return text_of("message"); }  // Calls that were made together share it.
   int64_t print() const {
     return get("print").integer();
   }  // It is a fingerprint of the result, with its pictures.
@@ -83,6 +83,9 @@ class Event : public Call {
   bool refused() const { return get("refused").flag(); }  // The call never ran.
   bool timed_out() const { return get("timed_out").flag(); }
   std::vector<Call> calls() const { return detail::each<Call>(get("calls")); }
+
+  // This table has a fingerprint for each key of the call's input.
+  View input_prints() const { return get("input_prints"); }
 
   // Replies.
   bool final() const { return get("final").flag(); }  // It is a finished answer in prose.
@@ -93,6 +96,9 @@ class Event : public Call {
   bool interrupted() const { return get("interrupted").flag(); }
   bool sent_back() const { return get("sent_back").flag(); }  // Another Stop hook asked for it.
   bool partial() const { return get("partial").flag(); }      // The transcript does not show all of it yet.
+
+  // For `doctor`: the user would put an instruction for the model into one of these.
+  View files() const { return get("files"); }
 
   // Changes of a detector's health.
   std::string_view detector() const { return text_of("detector"); }

@@ -1,7 +1,7 @@
 // Turns structs into values and back. A State does this for a plugin, and the host for its own files.
 //
-// A struct names its members once:
-//     static void fields(auto& self, auto&& field) { field("id", self.id); }
+// A struct names its members once, with CANARY_FIELDS(id, count). If its keys are to be other words, it has
+//     void fields(auto&& field) { field("id", id_); }
 // A member is a bool, a number, a string, such a struct, or an optional, vector or map of those.
 // An enum is stored by name, and needs a function `names_of(Enum)` that lists the names in order.
 // A type with a format of its own has `save()` and `load(value)` instead.
@@ -41,6 +41,17 @@ concept Keyed = std::same_as<std::remove_const_t<typename T::value_type::first_t
 template <class T>
 concept AnyValue = requires(const T& value) { value.null(); };
 
+// `names` has a comma and a space after each but the last. A private member's underscore is no part of its
+// key.
+void visit_each(std::string_view names, auto&& field, auto&... members) {
+  const auto take_name = [&] {
+    const std::string_view name = names.substr(0, names.find(','));
+    names.remove_prefix(std::min(name.size() + 2, names.size()));
+    return name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0));
+  };
+  (field(take_name(), members), ...);
+}
+
 template <class T>
 bool is_absent(const T& thing) {
   if constexpr (Optional<T>) return !thing;
@@ -51,7 +62,7 @@ bool is_absent(const T& thing) {
 template <class T>
 void save(auto&& out, const T& thing) {
   if constexpr (Optional<T>) {
-    if (thing) save(out, *thing);
+    thing ? save(out, *thing) : out.clear(CANARY_NULL);
   } else if constexpr (std::is_enum_v<T>) {
     out.assign(stored::name_of(thing));
   } else if constexpr (std::is_arithmetic_v<T> || std::convertible_to<T, std::string_view> || AnyValue<T>) {
@@ -66,7 +77,8 @@ void save(auto&& out, const T& thing) {
     for (const auto& item : thing) save(out.append(), item);
   } else {
     out.clear(CANARY_TABLE);
-    T::fields(thing, [&](std::string_view key, const auto& member) {
+    // It is only read, so a struct needs no second fields() for that.
+    const_cast<T&>(thing).fields([&](std::string_view key, const auto& member) {
       if (!is_absent(member)) save(out.field(key), member);
     });
   }
@@ -96,8 +108,13 @@ void load(T& thing, const auto& value) {
   } else if constexpr (std::ranges::range<T>) {
     for (size_t i = 0; i < value.size(); ++i) load(thing.emplace_back(), value.at(i));
   } else {
-    T::fields(thing, [&](std::string_view key, auto& member) { load(member, value[key]); });
+    thing.fields([&](std::string_view key, auto& member) { load(member, value[key]); });
   }
 }
 
 }  // namespace canary::stored
+
+#define CANARY_FIELDS(...)                                        \
+  void fields(auto&& field) {                                     \
+    canary::stored::visit_each(#__VA_ARGS__, field, __VA_ARGS__); \
+  }

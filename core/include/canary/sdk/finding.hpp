@@ -24,6 +24,7 @@ struct Finding {
   // This lists the shell commands that it quotes, as it quotes them. Outside the session they lose their
   // values.
   View commands = {};
+  bool compaction = false;  // It tells the later detectors that the context has just been compacted.
 };
 
 namespace typed {

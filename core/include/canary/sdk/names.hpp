@@ -35,18 +35,23 @@ constexpr auto names_of(Health /*any*/) {
 
 namespace typed {
 
+enum class Outcome : uint8_t { unknown, passed, failed };
+constexpr auto names_of(Outcome /*any*/) {
+  return std::to_array<std::string_view>({"unknown", "passed", "failed"});
+}
+
 // clang-format off
 enum class Kind : uint8_t {
   prompt, instructions, usage, tool_call, tool_result, reply, compaction, summary,
   session_start, before_prompt, before_tool, after_tools, before_compact, session_end,
-  reset, health, save, load, list_rules,
+  reset, health, save, load, list_rules, doctor,
   unknown  // The kind is newer than this header.
 };
 constexpr auto names_of(Kind /*any*/) {
   return std::to_array<std::string_view>({
       "prompt", "instructions", "usage", "tool_call", "tool_result", "reply", "compaction", "summary",
       "session_start", "before_prompt", "before_tool", "after_tools", "before_compact", "session_end",
-      "reset", "health", "save", "load", "list_rules"});
+      "reset", "health", "save", "load", "list_rules", "doctor"});
 }
 // clang-format on
 

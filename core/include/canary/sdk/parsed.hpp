@@ -22,7 +22,9 @@ class Command : public detail::Keys {
   View arguments() const { return get("arguments"); }              // They have no quotes.
   // The option is in its usual spelling, so `git push -uf` has "--force".
   bool has_option(std::string_view name) const { return get("options").has(name); }
-  View variables() const { return get("variables"); }            // Each is NAME=value.
+  View values_of(std::string_view option) const { return get("values")[option]; }
+  View operands() const { return get("operands"); }    // These are no options, and no values of known ones.
+  View variables() const { return get("variables"); }  // Each is NAME=value.
   std::string_view source() const { return text_of("source"); }  // This part of the line spells it.
   std::string_view input() const { return text_of("input"); }    // A heredoc or an echo feeds it this.
   std::string_view folder() const { return text_of("folder"); }  // It is "" if the line does not tell.
@@ -33,6 +35,15 @@ class Command : public detail::Keys {
   bool background() const { return get("background").flag(); }
   // The line can succeed although this command fails.
   bool status_hidden() const { return get("status_hidden").flag(); }
+  // It starts only if the other command has passed, as after `&&`, `|| exit` or `if`.
+  bool waits_for(const Command& other) const {
+    for (const View position : get("after_passing")) {
+      if (position.integer() == other.position()) return true;
+    }
+    return false;
+  }
+  // It may change files that it does not name, as `git stash pop` and formatters do.
+  bool rewrites_tree() const { return get("rewrites_tree").flag(); }
   // These list the files that it plainly changes.
   View written() const { return get("written"); }
   View removed() const { return get("removed"); }
@@ -83,6 +94,11 @@ inline bool is_too_large(std::string_view line) {
   return service("is_too_large", table({{"text", line}})).flag();
 }
 
+// Tells whether a program has one of the roles in config/tables/programs.toml, such as "reader".
+inline bool has_role(std::string_view program, std::string_view role) {
+  return service("has_role", table({{"program", program}, {"role", role}})).flag();
+}
+
 // Returns a list of the files that a Bash line plainly writes or removes.
 inline View changed_paths(std::string_view line, std::string_view folder = {}) {
   return service("changed_paths", table({{"text", line}, {"folder", folder}}));
@@ -93,9 +109,21 @@ inline std::vector<Block> read_markdown(std::string_view text) {
   return detail::each<Block>(service("read_markdown", table({{"text", text}})));
 }
 
+// Returns a Markdown text as a client gives it to the model: without the comments that are blocks of their
+// own.
+inline std::string_view without_comments(std::string_view text) {
+  return service("without_comments", table({{"text", text}})).text();
+}
+
 // The path need not exist.
 inline Location locate(std::string_view path) {
   return Location(service("locate", table({{"path", path}})));
+}
+
+// Returns the branch that `git checkout NAME` would go to in a working tree. The name may be "-". It returns
+// "" if git would not take the name for a branch.
+inline std::string_view branch_named(std::string_view name, std::string_view tree) {
+  return service("branch_named", table({{"name", name}, {"path", tree}})).text();
 }
 
 // Returns the working tree that holds a folder, or else the folder itself.

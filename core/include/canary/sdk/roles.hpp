@@ -22,6 +22,8 @@ struct About {
       false;  // It is a quick sink that answers in the session. Others run after the hook has answered.
   std::string_view audience = "user";  // A sink takes the findings for "user", "model" or "user model".
   bool needs_table = false;            // It is not run until the config has a table for it.
+  bool silent = false;                 // It is a sink that tells the user nothing of a finding.
+  std::string_view runners = {};  // This option has test runners of the user's, which the host then knows.
 };
 
 namespace detail {
@@ -29,6 +31,7 @@ namespace detail {
 class Plugin {
  protected:
   using Kind = typed::Kind;
+  using Outcome = typed::Outcome;
 
   // Declares an option and returns its value. Use it to initialise a member. The default decides the type,
   // and is a bool, an integer, a double, a text, or a View of a list or table.
@@ -60,6 +63,9 @@ class Plugin {
   // It is the folder of the config file that set this instance up.
   std::string_view config_folder() const { return options["config_folder"].text(); }
 
+  // Tells whether the table of this name among the options comes from the project's own config.
+  bool is_projects(std::string_view name) const { return options["project_tables"].has(name); }
+
   const View options{call->options};
   const typed::Event event{View(call->event)};  // For a sink's finding, it is the event that led to that.
   const std::string_view kind = event["kind"].text();
@@ -89,7 +95,8 @@ class Detector : public detail::Plugin {
                      {"topic", finding.topic},
                      {"details", finding.details},
                      {"urgent", finding.urgent},
-                     {"commands", finding.commands}}));
+                     {"commands", finding.commands},
+                     {"compaction", finding.compaction}}));
   }
 
   // The status line and `canary status` show it.
@@ -111,11 +118,11 @@ class Detector : public detail::Plugin {
     return all;
   }
 
-  // To hear of every compaction, ask for `compaction` and `usage` events, and list compact_detection earlier
-  // in the pipeline.
+  // To hear of every compaction, ask for `compaction` and `usage` events, and list a detector that finds
+  // compactions earlier in the pipeline.
   bool compacted() const {
     for (const View finding : View(detail::call->earlier)) {
-      if (finding["code"] == "compacted") return true;
+      if (finding["compaction"].flag()) return true;
     }
     return kind == "compaction";
   }

@@ -28,7 +28,7 @@ inline bool matches(std::string_view pattern, std::string_view text) {
   return !match(pattern, text).null();
 }
 
-// Returns one of canary's messages in the session's language, with each $name taken from `fields`.
+// Returns one of the plugin's messages in the session's language, with each $name taken from `fields`.
 inline std::string phrase(std::string_view key, View fields = {}) {
   const View language = View(detail::call->session)["language"];
   return service("phrase", table({{"language", language}, {"key", key}, {"fields", fields}}))

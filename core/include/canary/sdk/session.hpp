@@ -33,6 +33,8 @@ class Session : public detail::Keys {
   std::string_view latest_prompt() const { return text_of("latest_prompt"); }
   int64_t turn() const { return get("turn").integer(); }  // It grows whenever the user starts one.
   View changed_files() const { return get("changed_files"); }
+  // It grows whenever a subagent's hook shows that it has changed a file.
+  int64_t subagent_edits() const { return get("subagent_edits").integer(); }
   View todos() const { return get("todos"); }
   View standing_rules() const { return get("standing_rules"); }  // Detectors give them to declare_rule().
 
@@ -45,7 +47,7 @@ class Session : public detail::Keys {
   bool can_refuse() const { return get("can_refuse").flag(); }  // A finding's action has an effect.
   bool can_instruct() const {
     return get("can_instruct").flag();
-  }                                                             // A rule or a handoff may go to the model.
+  }  // A rule or a handoff may go to the model.
   bool unattended() const { return get("unattended").flag(); }  // Nobody is there to answer or to act.
   // A part of the transcript is still unread, so the detector has not seen all that came before.
   bool behind() const { return get("behind").flag(); }

@@ -26,11 +26,20 @@ class State {
     return *this;
   }
 
+  void clear() { *this = T{}; }
+
   // Calls `change` with the value, and stores what it makes of it.
   void update(const auto& change) {
     T value = *this;
     change(value);
     *this = value;
+  }
+
+  // Adds to a vector without reading it, which is quicker. It keeps only the latest `most` items.
+  void push(const auto& item, size_t most) {
+    const Ref items = Ref(detail::call->state).field(key_);
+    stored::save(items.append(), item);
+    while (items.size() > most) items.erase(0);
   }
 
  private:

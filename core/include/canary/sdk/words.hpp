@@ -31,7 +31,8 @@ inline bool is_among(std::string_view word, std::string_view list) {
   if (word.empty() || contains(word, " ")) return false;
   for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+    const auto is_gap = [](char c) { return c == ' ' || c == '\n'; };
+    if ((at == 0 || is_gap(list[at - 1])) && (end == list.size() || is_gap(list[end]))) return true;
   }
   return false;
 }
@@ -39,6 +40,25 @@ inline bool is_among(std::string_view word, std::string_view list) {
 template <class Parts = std::initializer_list<std::string_view>>
 bool contains_any(std::string_view text, const Parts& parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+// Does the same for parts that have "|" between them, as a table's hints do.
+inline bool contains_one_of(std::string_view text, std::string_view parts) {
+  for (size_t start = 0, end = 0; start < parts.size(); start = end + 1) {
+    end = std::min(parts.find('|', start), parts.size());
+    if (contains(text, parts.substr(start, end - start))) return true;
+  }
+  return false;
+}
+
+// Removes a terminal's colours and carriage returns from a program's output.
+inline std::string without_colours(std::string_view output) {
+  std::string kept;
+  for (size_t at = output.find('\x1b'); at != std::string_view::npos; at = output.find('\x1b')) {
+    kept.append(output.substr(0, at));
+    output.remove_prefix(std::min(output.find_first_of("mGHJKhl\n", at), output.size() - 1) + 1);
+  }
+  return replace(kept.append(output), "\r", "");
 }
 
 inline std::string_view first_line(std::string_view text) {

@@ -1,0 +1,91 @@
+#include "runs/verdict.hpp"
+
+#include "os/system.hpp"
+#include "runs/judge.hpp"
+#include "shell/files.hpp"
+
+namespace canary::runs {
+namespace {
+
+constexpr size_t longest_logged_line = 2000;
+
+// It gives the files that the commands of a line have in one of their lists.
+std::vector<std::string> files_of(std::string_view line, const std::string& folder,
+                                  std::vector<std::string> shell::Command::*list) {
+  std::vector<std::string> files;
+  for (const auto parsed = shell::parse(line); const shell::Command& command : parsed->commands) {
+    for (const std::string& path : command.*list) files.push_back(shell::resolve(path, {folder, os::variable("HOME")}));
+  }
+  return files;
+}
+
+bool shows_log(const ToolUse& use, const LoggedRun& logged) {
+  const bool is_command = use.action == ToolAction::command;
+  if (logged.line.empty() || (is_command ? !shell::may_read_files(use.as_bash()) : use.action != ToolAction::read))
+    return false;
+  std::vector<std::string> logs = files_of(logged.line, logged.folder, &shell::Command::written);
+  logs.push_back(logged.log);
+  const auto read = is_command ? files_of(use.as_bash(), use.folder, &shell::Command::read) : std::vector{use.target};
+  return read.size() == 1 && std::ranges::count(logs, read.front()) > 0;
+}
+
+Ending ending_of(const ToolResult& result) {
+  return {result.text, result.error, result.timed_out || result.use->background};
+}
+
+}  // namespace
+
+Verdict::Verdict(const ToolResult& result, const OwnRunners& own, LoggedRun& logged) : result_(result), own_(own) {
+  is_known_ = !result.use || result.refused;
+  if (is_known_) return;
+  const ToolUse& use = *result.use;
+  may_test_ = use.action == ToolAction::command && may_run_tests(use.as_bash(), own);
+  if (shows_log(use, logged) && !(may_test_ && run())) {
+    log_of_ = logged;
+    is_known_ = false;
+    may_test_ = true;
+  } else if (may_test_) {
+    const bool is_logged = !result.log.empty() || shell::may_change_files(use.as_bash());
+    logged = is_logged && use.as_bash().size() <= longest_logged_line ? LoggedRun{use.as_bash(), use.folder, result.log}
+                                                                      : LoggedRun();
+  }
+}
+
+const std::optional<Run>& Verdict::run() {
+  if (std::exchange(is_known_, true)) return run_;
+  const ToolUse& use = *result_.use;
+  if (!may_test_ && (use.action != ToolAction::command || !may_run_check(use.as_bash()))) return run_;
+  const auto line = shell::parse(log_of_ ? log_of_->line : use.as_bash());
+  std::optional<Start> chosen;
+  size_t tests = 0;
+  for (size_t position = 0; position < line->commands.size(); ++position) {
+    const auto start = start_at(*line, position, own_);
+    if (!start) continue;
+    const auto rank = [](const Start& one) { return std::pair(!one.is_idle, one.tests != Tests::no); };
+    if (!chosen || rank(*start) >= rank(*chosen)) chosen = start;
+    if (rank(*start) == std::pair(true, true)) ++tests;
+  }
+  if (!chosen) return run_;
+  run_ = judge(*line, *chosen, tests <= 1, log_of_ ? Ending{result_.text, std::nullopt} : ending_of(result_), own_);
+  run_->folder = shell::resolve(line->commands[chosen->position].folder,
+                                {log_of_ ? log_of_->folder : use.folder, os::variable("HOME")});
+  // A log that is still growing says nothing yet.
+  if (log_of_ && run_->outcome == Outcome::unknown) run_.reset();
+  return run_;
+}
+
+std::optional<Run> Verdict::failed_run() {
+  const bool may_fail = result_.error || may_show_failure(end_of(result_.text), own_) ||
+                        (result_.use && text::contains(result_.use->target, "$"));
+  return may_test_ && may_fail && run() && run_->outcome == Outcome::failed ? run_ : std::nullopt;
+}
+
+Run Verdict::on_command(size_t position) const {
+  if (!result_.use || result_.refused) return {};
+  const auto line = shell::parse(result_.use->as_bash());
+  if (position >= line->commands.size()) throw std::runtime_error("the line has no command at that position");
+  const Start plain{.position = position, .is_idle = is_idle(line->commands[position])};
+  return judge(*line, start_at(*line, position, own_).value_or(plain), true, ending_of(result_), own_);
+}
+
+}  // namespace canary::runs

@@ -1,0 +1,14 @@
+// What git makes of its words, beyond what the table of programs can say.
+#pragma once
+
+#include "shell/arguments.hpp"
+
+namespace canary::shell {
+
+// It adds the options that the command has in effect, so that a rule need name only those.
+void add_implied_options(Arguments& git, std::span<const Word> variables);
+
+// It gives the paths that `git restore` or `git checkout` writes.
+std::vector<Word> restored_paths(const Arguments& git);
+
+}  // namespace canary::shell
