@@ -9,7 +9,8 @@ struct ToolCallSkip : canary::Detector {
       .help =
           "Hides a reply from the later detectors in its pipeline, unless it is a finished answer in prose.",
       .events = "reply",
-      .subagents = true};
+      .subagents = true,
+      .thrifty = true};
 
   void handle() const {
     if (!event.final()) skip_rest();

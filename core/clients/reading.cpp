@@ -35,14 +35,8 @@ int64_t PromptPlaces::take_back(int64_t place) {
   return lost;
 }
 
-bool is_cut(std::string_view output) {
-  return text::contains(output.substr(0, 100), "too large") ||
-         (output.size() > 5000 && text::contains(output, " truncated]"));
-}
-
 ToolResult result_of(std::string text, bool error) {
   ToolResult result;
-  result.truncated = is_cut(text);
   result.print = text::fingerprint(text);
   result.text = std::move(text);
   result.error = error;

@@ -24,9 +24,6 @@ class PromptPlaces {
   std::vector<int64_t> places_;
 };
 
-// It tells whether the client has left a part of an output out.
-bool is_cut(std::string_view output);
-
 ToolResult result_of(std::string text, bool error);
 
 // Detectors expect a failed command to read as it does in Claude Code.

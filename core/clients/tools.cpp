@@ -1,7 +1,6 @@
 #include "clients/tools.hpp"
 
 #include "shell/powershell.hpp"
-#include "shell/shell.hpp"
 #include "util/pathname.hpp"
 #include "util/strings.hpp"
 
@@ -13,7 +12,8 @@ std::string text_under(std::string_view keys, const Value& input) {
   std::string all;
   for (const std::string_view key : text::split(keys)) {
     all += input[key].is_list() ? input[key].at(0).text() : input[key].text();
-    for (const auto& [_, edit] : input["edits"]) all.append(all.empty() || edit[key].null() ? "" : "\n").append(edit[key].text());
+    for (const auto& [_, edit] : input["edits"])
+      all.append(all.empty() || edit[key].null() ? "" : "\n").append(edit[key].text());
   }
   return all;
 }
@@ -23,7 +23,9 @@ std::string text_under(std::string_view keys, const Value& input) {
 ToolCall describe_by(std::span<const Tool> tools, std::string_view mcp_prefix, std::string name, Value input,
                      const std::string& folder) {
   const auto known = std::ranges::find(tools, name, &Tool::name);
-  const Tool tool = known != tools.end() ? *known : Tool{name, name.starts_with(mcp_prefix) ? ToolAction::mcp : ToolAction::other};
+  const Tool tool = known != tools.end()
+                        ? *known
+                        : Tool{name, name.starts_with(mcp_prefix) ? ToolAction::mcp : ToolAction::other};
   ToolCall call;
   call.action = tool.action;
   call.target = text_under(tool.target, input);
@@ -39,8 +41,7 @@ ToolCall describe_by(std::span<const Tool> tools, std::string_view mcp_prefix, s
   call.searches = tool.searches;
   call.asks_person = tool.asks_person;
   if (tool.is_powershell) call.bash = shell::powershell_as_bash(call.target);
-  call.network = call.action == ToolAction::fetch || call.action == ToolAction::mcp ||
-                 (call.action == ToolAction::command && shell::uses_network(call.as_bash()));
+  call.network = call.action == ToolAction::fetch || call.action == ToolAction::mcp;
   call.tool = std::move(name);
   call.input = std::move(input);
   return call;
@@ -49,7 +50,8 @@ ToolCall describe_by(std::span<const Tool> tools, std::string_view mcp_prefix, s
 SetTodos open_todos(const Value& items, std::string_view key) {
   SetTodos todos;
   for (const auto& [_, item] : items) {
-    if (!item["status"].is("completed") && !item["status"].is("cancelled")) todos.open.push_back(item[key].text());
+    if (!item["status"].is("completed") && !item["status"].is("cancelled"))
+      todos.open.push_back(item[key].text());
   }
   return todos;
 }

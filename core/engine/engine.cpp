@@ -24,18 +24,18 @@ void Engine::prepare(const Value& session) {
 }
 
 // A detector may be in several pipelines. It runs once, and each sink gets its findings once.
-std::vector<Finding> Engine::feed(const Event& event, const Value& session) {
+std::vector<Finding> Engine::feed(const Event& event, const Value& session, bool follows_its_moment) {
   Value& shown = shown_events_.at(event.as<BeforeTool>() != nullptr ? tool_call_kind : event.kind());
-  rewrite(shown, event);
+  follows_its_moment ? shown.field("kind").assign(event_kinds[tool_call_kind]) : rewrite(shown, event);
   Pass pass{event, shown, session};
   asked_to_wait_ = false;
   std::vector<Finding> findings;
-  std::vector<std::optional<Verdict>> verdicts(runner_.wiring().instances().size());
+  verdicts_.assign(runner_.wiring().instances().size(), std::nullopt);
   std::set<std::pair<const Finding*, const Instance*>> routed;
   for (const Pipeline& pipeline : runner_.wiring().pipelines()) {
     for (const Instance* detector : pipeline.detectors) {
       if (!runner_.wants(*detector, event)) continue;
-      std::optional<Verdict>& verdict = verdicts[detector->number];
+      std::optional<Verdict>& verdict = verdicts_[detector->number];
       if (!verdict) {
         verdict = ask(*detector, pass);
         std::ranges::copy(verdict->findings, std::back_inserter(findings));
@@ -82,10 +82,13 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
     const Value& configured = detector.options["codes"][finding.code];
     finding.about = configured.is_table() ? configured : about_code(load_plugin(detector.file), finding.code);
     // A detector that does not list its commands most likely quotes the one at hand.
-    if (finding.commands.empty() && pass.shown["action"].is("command"))
+    if (finding.commands.empty() && !finding.is_level() && pass.shown["action"].is("command"))
       finding.commands.push_back(pass.shown["target"].text());
-    const Secrets secrets = runner_.secrets().for_quotes_from(pass.shown);
-    finding = secrets.for_quotes_from(runner_.memory(detector).state).redact(std::move(finding));
+    // It takes time to learn the credentials of an event, and a finding about the context's size quotes none.
+    Secrets secrets = runner_.secrets();
+    if (!finding.is_level())
+      secrets = secrets.for_quotes_from(pass.shown).for_quotes_from(runner_.memory(detector).state);
+    finding = secrets.redact(std::move(finding));
   }
   return verdict;
 }

@@ -25,7 +25,7 @@ class Engine {
   void prepare(const Value& session);
 
   // It runs the pipelines and gives what they found. No sink runs yet, so the whole run can still be dropped.
-  std::vector<Finding> feed(const Event& event, const Value& session);
+  std::vector<Finding> feed(const Event& event, const Value& session, bool follows_its_moment = false);
 
   // It tells whether a detector wanted to see the last event again once it is whole.
   bool was_asked_to_wait() const { return asked_to_wait_; }
@@ -60,6 +60,7 @@ class Engine {
   void route(const Instance& sink, std::optional<Finding> finding, const Pass& pass);
 
   Runner runner_;
+  std::vector<std::optional<Verdict>> verdicts_;  // There is a place for each instance.
   std::vector<Delivery> deliveries_;
   bool asked_to_wait_ = false;
   std::array<Value, event_kinds.size()>

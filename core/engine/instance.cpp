@@ -16,6 +16,7 @@ Description::Description(const Value& about, const Value& table)
       subagents(about["subagents"].flag()),
       speaks(about["speaks"].flag()),
       is_silent(about["silent"].flag()),
+      is_thrifty(about["thrifty"].flag()),
       for_user(about["audience"].null() || about["audience"].has("user")),
       for_model(about["audience"].has("model")),
       prepares(about["prepares"].flag()) {

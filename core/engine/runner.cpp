@@ -39,11 +39,20 @@ Value Runner::handle(const Instance& instance, CallInputs inputs) {
     const os::Milliseconds began = time_limit_ ? os::uptime() : 0;
     Value result = call_plugin(*run.plugin, &canary_plugin_t::handle, inputs, memory(instance).state);
     if (time_limit_) run.spent += os::uptime() - began;
+    if (result["events"].is_list()) run.events = kinds_named(result["events"]);
+    if (result["health"].is_text()) run.is_checking = !result["health"].is("idle");
     return result;
   } catch (const std::exception& error) {
     fail(instance, error.what());
     return {};
   }
+}
+
+bool Runner::wants_costly_facts() const {
+  return std::ranges::any_of(wiring_.instances(), [&](const Instance& instance) {
+    const Run& run = runs_[instance.number];
+    return run.is_checking || (!instance.description.is_thrifty && instance.description.events.any());
+  });
 }
 
 void Runner::turn_to_call() {

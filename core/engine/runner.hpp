@@ -39,6 +39,10 @@ class Runner {
            (event.agent.empty() || instance.description.subagents);
   }
 
+  // It tells whether any detector may now read `outside`, a command's `network`, or the files that commands
+  // have changed.
+  bool wants_costly_facts() const;
+
   // It counts the crashes, and the errors of detectors, towards setting their instances aside.
   void add_strikes() const;
 
@@ -55,11 +59,12 @@ class Runner {
   struct Run {
     const Plugin* plugin = nullptr;
     Value prepared;
-    std::optional<EventKinds> events;  // If `prepare` names events, they replace those of the description.
+    std::optional<EventKinds> events;  // If a result names events, they replace those of the description.
     PluginMemory memory_before;
     os::Milliseconds spent = 0;
     bool is_prepared = false;
     bool failed = false;
+    bool is_checking = false;  // It has published a health other than idle.
     std::string strike;
   };
 

@@ -46,7 +46,7 @@ void spell(T& it, auto&& key) {
     key("outside", it.outside);
     key("target", it.target);
     key("folder", it.folder);
-    rare("message", it.message);
+    key("message", it.message);
     rare("bash", it.bash);
     rare("truncated", it.truncated);
     rare("delegates", it.delegates);
@@ -172,12 +172,16 @@ using FinishedCalls = std::vector<FinishedCall>;
 template <class T>
 void write(Value& table, const T& thing);
 
-// Unlike ==, this minds the order of keys, and so takes linear time.
-bool is_identical(const Value& one, const Value& other) {
-  if (one.size() == 0 || one.type() != other.type() || one.size() != other.size())
-    return one.size() == 0 && one == other;
-  for (size_t i = 0; i < one.size(); ++i) {
-    if (one.member(i).key != other.member(i).key || !is_identical(one.at(i), other.at(i))) return false;
+// A table of the same size keeps its members, and a text its memory. It gives false for any other value.
+bool overwrite(Value& place, const Value& value) {
+  if (value.is_text()) {
+    place.set_text(value.text());
+    return true;
+  }
+  if (!value.is_table() || !place.is_table() || place.size() != value.size()) return false;
+  for (size_t i = 0; i < value.size(); ++i) {
+    place.member(i).key = value.member(i).key;
+    if (!overwrite(place.member(i).value, value.at(i))) place.member(i).value = value.at(i);
   }
   return true;
 }
@@ -185,13 +189,15 @@ bool is_identical(const Value& one, const Value& other) {
 template <class Member>
 void write_member(Value& place, const Member& member) {
   if constexpr (std::convertible_to<Member, std::string_view>) {
-    if (!place.is(member)) place = member;
+    place.set_text(member);
+  } else if constexpr (std::same_as<Member, std::optional<std::string>>) {
+    member ? place.set_text(*member) : place.assign({});
   } else if constexpr (std::same_as<Member, std::vector<std::string>>) {
     bool same = place.is_list() && place.size() == member.size();
     for (size_t i = 0; same && i < member.size(); ++i) same = place.at(i).is(member[i]);
     if (!same) place = to_value(member);
   } else if constexpr (std::same_as<Member, Value>) {
-    if (!is_identical(place, member)) place = member;
+    if (!overwrite(place, member)) place = member;
   } else if constexpr (std::same_as<Member, FinishedCalls>) {
     place = Value::list();
     for (const FinishedCall& call : member) write(place.push({}), call);

@@ -20,6 +20,8 @@ struct Window {
   std::optional<int64_t> compact_at = {};  // There is none if it is unknown, or if the client never compacts.
   WindowSource source = WindowSource::unknown;
   std::string set_by = {};  // It names the client's setting, if that is the source.
+
+  bool operator==(const Window&) const = default;
 };
 
 struct Facts {

@@ -38,8 +38,8 @@ inline constexpr size_t longest_text = 1'000'000;
 struct ToolUse {
   std::string tool;
   ToolAction action = ToolAction::other;
-  std::string target;  // This is the command, path, URL or query.
-  bool network = false;
+  std::string target;     // This is the command, path, URL or query.
+  bool network = false;   // For a command, the session fills this in.
   bool outside = false;   // Its result is outside content. The session fills this in.
   bool searches = false;  // A read looks for something in its target, and gets only the matches.
   LineRange lines = {};
@@ -76,7 +76,6 @@ struct ToolResult {
   std::string refused_with;  // The person said this when they refused the call.
   std::string new_todo_id;   // It answers an AddTodo.
   bool timed_out = false;
-  bool truncated = false;
   std::string log;  // The command has gone to the background, and its output goes into this file.
   // The session fills these in, if it has seen the call. The table has a fingerprint for each key of its
   // input.

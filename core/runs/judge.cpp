@@ -81,7 +81,10 @@ bool is_in_sight(const Command& run, const shell::Line& line) {
 
 std::string_view end_of(std::string_view output) {
   constexpr size_t longest = 5000;
-  return output.substr(output.size() - std::min(output.size(), longest));
+  output.remove_prefix(output.size() - std::min(output.size(), longest));
+  while (!output.empty() && (output.front() & 0xC0) == 0x80)
+    output.remove_prefix(1);  // A character was cut in two.
+  return output;
 }
 
 Run judge(const shell::Line& line, const Start& start, bool is_alone, const Ending& ending,

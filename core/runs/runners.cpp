@@ -64,7 +64,8 @@ bool may_run_check(std::string_view line) {
 
 // Nothing is known about the wording of a runner that the user has added.
 bool may_show_failure(std::string_view output, const OwnRunners& own) {
-  return own.size() > 0 || text::contains_one_of(output, hints("failure"));
+  return own.size() > 0 ||
+         (text::contains_one_of(output, hints("failure")) && matches(pattern("counts_failure"), output));
 }
 
 }  // namespace canary::runs

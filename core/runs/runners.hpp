@@ -17,6 +17,7 @@ struct Runner {
   std::string_view empty = {};
   std::string_view names = {};
   std::string_view hints = {};
+  std::string_view good_hints = {};
   std::string_view filters = {};
   bool has_one_tally = false;
 };

@@ -16,8 +16,8 @@ std::vector<Span> places_of(std::string_view pattern, const Runner& runner, std:
                      runner.commands.empty() ? std::optional(users_pattern_ms) : std::nullopt);
 }
 
-bool may_have_failed(const Runner& runner, std::string_view output) {
-  return runner.hints.empty() || text::contains_one_of(output, runner.hints);
+bool may_fit(std::string_view hints, std::string_view output) {
+  return hints.empty() || text::contains_one_of(output, hints);
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ bool may_have_failed(const Runner& runner, std::string_view output) {
 std::optional<Tally> Tallies::find(std::string_view Runner::* sort, size_t from) const {
   const bool seeks_failure = sort == &Runner::failed || sort == &Runner::broken;
   for (const Runner& runner : runners_) {
-    if (seeks_failure && !may_have_failed(runner, output_)) continue;
+    if (!may_fit(seeks_failure ? runner.hints : runner.good_hints, output_)) continue;
     const std::vector<Span> places = places_of(runner.*sort, runner, output_);
     if (!places.empty() && places.back().start >= from)
       return Tally{&runner, text::one_line(places.back().in(output_), 100), places.back().end};
@@ -36,7 +36,7 @@ std::optional<Tally> Tallies::find(std::string_view Runner::* sort, size_t from)
 std::vector<std::string> Tallies::failures() const {
   std::vector<std::string> names;
   for (const Runner& runner : runners_) {
-    if (!may_have_failed(runner, output_)) continue;
+    if (!may_fit(runner.hints, output_)) continue;
     for (const Span place : places_of(runner.names, runner, output_)) {
       const std::string name = text::one_line(place.in(output_), 200);
       if (names.size() < most_failures && std::ranges::count(names, name) == 0) names.push_back(name);

@@ -11,22 +11,25 @@ constexpr size_t longest_logged_line = 2000;
 
 // It gives the files that the commands of a line have in one of their lists.
 std::vector<std::string> files_of(std::string_view line, const std::string& folder,
-                                  std::vector<std::string> shell::Command::*list) {
+                                  std::vector<std::string> shell::Command::* list) {
   std::vector<std::string> files;
   for (const auto parsed = shell::parse(line); const shell::Command& command : parsed->commands) {
-    for (const std::string& path : command.*list) files.push_back(shell::resolve(path, {folder, os::variable("HOME")}));
+    for (const std::string& path : command.*list)
+      files.push_back(shell::resolve(path, {folder, os::variable("HOME")}));
   }
   return files;
 }
 
 bool shows_log(const ToolUse& use, const LoggedRun& logged) {
   const bool is_command = use.action == ToolAction::command;
-  if (logged.line.empty() || (is_command ? !shell::may_read_files(use.as_bash()) : use.action != ToolAction::read))
-    return false;
-  std::vector<std::string> logs = files_of(logged.line, logged.folder, &shell::Command::written);
-  logs.push_back(logged.log);
-  const auto read = is_command ? files_of(use.as_bash(), use.folder, &shell::Command::read) : std::vector{use.target};
-  return read.size() == 1 && std::ranges::count(logs, read.front()) > 0;
+  if (!is_command && use.action != ToolAction::read) return false;
+  const auto may_name = [&](const std::string& log) {
+    return text::contains(use.target, shell::base_name(log));
+  };
+  if (std::ranges::none_of(logged.logs, may_name)) return false;
+  const auto read =
+      is_command ? files_of(use.as_bash(), use.folder, &shell::Command::read) : std::vector{use.target};
+  return read.size() == 1 && std::ranges::count(logged.logs, read.front()) > 0;
 }
 
 Ending ending_of(const ToolResult& result) {
@@ -35,7 +38,8 @@ Ending ending_of(const ToolResult& result) {
 
 }  // namespace
 
-Verdict::Verdict(const ToolResult& result, const OwnRunners& own, LoggedRun& logged) : result_(result), own_(own) {
+Verdict::Verdict(const ToolResult& result, const OwnRunners& own, LoggedRun& logged)
+    : result_(result), own_(own) {
   is_known_ = !result.use || result.refused;
   if (is_known_) return;
   const ToolUse& use = *result.use;
@@ -45,9 +49,12 @@ Verdict::Verdict(const ToolResult& result, const OwnRunners& own, LoggedRun& log
     is_known_ = false;
     may_test_ = true;
   } else if (may_test_) {
-    const bool is_logged = !result.log.empty() || shell::may_change_files(use.as_bash());
-    logged = is_logged && use.as_bash().size() <= longest_logged_line ? LoggedRun{use.as_bash(), use.folder, result.log}
-                                                                      : LoggedRun();
+    logged = {};
+    if (use.as_bash().size() > longest_logged_line) return;
+    if (shell::may_redirect_to_file(use.as_bash()) || text::contains(use.as_bash(), "tee "))
+      logged.logs = files_of(use.as_bash(), use.folder, &shell::Command::written);
+    if (!result.log.empty()) logged.logs.push_back(result.log);
+    if (!logged.logs.empty()) logged = {use.as_bash(), use.folder, logged.logs};
   }
 }
 
@@ -66,7 +73,8 @@ const std::optional<Run>& Verdict::run() {
     if (rank(*start) == std::pair(true, true)) ++tests;
   }
   if (!chosen) return run_;
-  run_ = judge(*line, *chosen, tests <= 1, log_of_ ? Ending{result_.text, std::nullopt} : ending_of(result_), own_);
+  run_ = judge(*line, *chosen, tests <= 1, log_of_ ? Ending{result_.text, std::nullopt} : ending_of(result_),
+               own_);
   run_->folder = shell::resolve(line->commands[chosen->position].folder,
                                 {log_of_ ? log_of_->folder : use.folder, os::variable("HOME")});
   // A log that is still growing says nothing yet.
@@ -75,9 +83,10 @@ const std::optional<Run>& Verdict::run() {
 }
 
 std::optional<Run> Verdict::failed_run() {
-  const bool may_fail = result_.error || may_show_failure(end_of(result_.text), own_) ||
-                        (result_.use && text::contains(result_.use->target, "$"));
-  return may_test_ && may_fail && run() && run_->outcome == Outcome::failed ? run_ : std::nullopt;
+  if (!may_test_) return std::nullopt;
+  const bool may_fail = result_.error || text::contains_one_of(result_.use->target, "$?|PIPESTATUS") ||
+                        may_show_failure(end_of(result_.text), own_);
+  return may_fail && run() && run_->outcome == Outcome::failed ? run_ : std::nullopt;
 }
 
 Run Verdict::on_command(size_t position) const {

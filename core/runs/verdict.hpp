@@ -11,9 +11,9 @@ namespace canary::runs {
 struct LoggedRun {
   std::string line;
   std::string folder;
-  std::string log;  // The client has named this file. The line itself may name others.
+  std::vector<std::string> logs;
 
-  CANARY_FIELDS(line, folder, log)
+  CANARY_FIELDS(line, folder, logs)
 };
 
 // It works each answer out once, and only if it is asked for.

@@ -29,6 +29,10 @@ bool is_instruction_file_above(const std::string& path, std::string_view project
 
 // It is false only if no word of the line leads out of the project. That spares most lines the parser.
 bool may_leave(std::string_view line, std::string_view project) {
+  // What `cat` gets in such a heredoc is only text, as in a commit's message.
+  if (const size_t start = line.find("cat <<'EOF'\n"); start != std::string_view::npos)
+    return may_leave(line.substr(0, start), project) ||
+           may_leave(line.substr(std::min(line.find("\nEOF\n", start), line.size())), project);
   for (size_t start = 0, end = 0; start < line.size(); start = end + 1) {
     end = std::min(line.find_first_of(" \t\n\"'<>=;|&()", start), line.size());
     const std::string_view word = line.substr(start, end - start);

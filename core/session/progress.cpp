@@ -32,6 +32,12 @@ void put(auto& entries, const std::string& id, auto content, size_t most) {
   entries.emplace_back(id, std::move(content));
 }
 
+// All clients say it in these words.
+bool is_cut(std::string_view output) {
+  return text::contains(output.substr(0, 100), "too large") ||
+         (output.size() > 5000 && text::contains(output, " truncated]"));
+}
+
 int64_t combined(int64_t first, int64_t second) {
   const auto bytes = std::bit_cast<std::array<char, 16>>(std::array{first, second});
   return text::fingerprint({bytes.data(), bytes.size()});
@@ -61,9 +67,9 @@ std::vector<std::string> changed_through_shell(const ToolCall& call) {
 
 }  // namespace
 
-bool Progress::follow(Event& event) {
+bool Progress::follow(Event& event, bool parses_commands) {
   if (const auto* call = event.as<ToolCall>()) {
-    note_call(*call);
+    note_call(*call, parses_commands);
     return !std::holds_alternative<std::monostate>(call->todo_change);
   }
   if (const auto* batch = event.as<AfterTools>(); batch != nullptr && !batch->calls.empty()) {
@@ -85,13 +91,14 @@ bool Progress::follow(Event& event) {
   return result != nullptr && note_result(*result);
 }
 
-void Progress::note_call(const ToolCall& call) {
+void Progress::note_call(const ToolCall& call, bool parses_commands) {
   Pending pending{call};
   for (const auto& [key, value] : call.input)
     pending.input_prints.add(key, combined(text::fingerprint(key), print_of_value(value)));
   if (call.target.size() > longest_text) pending.use.target = text::within_bytes(call.target, longest_text);
   pending.use.delegates = text::clip(call.delegates, longest);
-  if (call.action == ToolAction::command) pending.shell_changes = changed_through_shell(call);
+  if (call.action == ToolAction::command && parses_commands)
+    pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))
     pending.new_todo = text::clip(add->text, longest);
   // In a long batch, a call that brings outside content is the last to be forgotten.
@@ -124,7 +131,7 @@ bool Progress::note_result(ToolResult& result) {
   pending_.erase(found);
   ToolUse& use = result.use.emplace(std::move(call.use));
   result.input_prints = std::move(call.input_prints);
-  use.truncated = use.truncated || result.truncated;
+  use.truncated = use.truncated || (use.action != ToolAction::read && is_cut(result.text));
   use.background = use.background || !result.log.empty();
 
   if (result.error) return false;

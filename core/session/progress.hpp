@@ -11,7 +11,7 @@ class Progress {
  public:
   // It takes any event. A tool result also learns what its call was.
   // It gives false if the changed files and the todos are sure to be as before.
-  bool follow(Event& event);
+  bool follow(Event& event, bool parses_commands = true);
 
   void redact(const Secrets& secrets);
 
@@ -57,7 +57,7 @@ class Progress {
     }
   };
 
-  void note_call(const ToolCall& call);
+  void note_call(const ToolCall& call, bool parses_commands);
   bool note_result(ToolResult& result);
   void edit_todo(const EditTodo& edit);
   void note_changed_file(const std::string& file);

@@ -8,6 +8,7 @@
 #include "session/health.hpp"
 #include "session/mutes.hpp"
 #include "session/usage_reset.hpp"
+#include "shell/shell.hpp"
 
 namespace canary {
 namespace {
@@ -15,6 +16,18 @@ namespace {
 constexpr size_t largest_kept = 3;
 constexpr int64_t large_result = 1000;  // It counts tokens.
 constexpr size_t config_problems_shown = 8;
+
+void mark_network(Event& event) {
+  const auto mark = [](ToolCall& call) {
+    call.network =
+        call.network || (call.action == ToolAction::command && shell::uses_network(call.as_bash()));
+  };
+  if (auto* call = std::get_if<ToolCall>(&event.body)) mark(*call);
+  if (auto* before = std::get_if<BeforeTool>(&event.body)) mark(before->call);
+  if (auto* batch = std::get_if<AfterTools>(&event.body)) {
+    for (FinishedCall& finished : batch->calls) mark(finished.call);
+  }
+}
 
 // Most readings only raise the peak, and leave the window as it is.
 bool grew_within(const Window& window, WindowEvidence before, const WindowEvidence& now) {
@@ -58,8 +71,13 @@ std::vector<Finding> Session::take(Event event) {
   if (event.agent.empty()) event.agent = state_.agent;
   if (!event.time && !mode_.read_only) event.time = facts_.now;
 
-  if (auto* call = std::get_if<ToolCall>(&event.body)) mark_outside(*call);
-  const bool has_progressed = state_.progress.follow(event);
+  auto* call = std::get_if<ToolCall>(&event.body);
+  // A live session needs them itself, for a later compaction or handoff.
+  const bool has_demand = call != nullptr && (!facts_.scan || runner().wants_costly_facts());
+  if (call == nullptr || has_demand) mark_network(event);
+  if (call != nullptr) call->outside = has_demand ? is_outside(*call) : call->network;
+  const bool has_progressed = state_.progress.follow(event, has_demand);
+  knows_progress_ = knows_progress_ && !has_progressed;
   state_.conversation.outside.follow_report(event);
   state_.conversation.follow(event);
   if (const auto* usage = event.as<Usage>()) keep_largest(*usage);
@@ -79,20 +97,24 @@ std::vector<Finding> Session::take(Event event) {
 
   // Most events are tool calls and their results, and few of those change a fact.
   const bool is_tool_event = event.as<ToolCall>() != nullptr || event.as<ToolResult>() != nullptr;
-  if (!is_tool_event || has_progressed || !facts_.started || facts_.turn != state_.conversation.turns ||
-      state_.conversation.gauge.evidence() != window_evidence_)
+  const bool is_steady = !has_progressed && facts_.started && facts_.turn == state_.conversation.turns;
+  const bool has_same_window = state_.conversation.gauge.evidence() == window_evidence_;
+  if (event.as<Usage>() != nullptr && is_steady && facts_.given.null()) {
+    show_reading();
+  } else if (!is_tool_event || !is_steady || !has_same_window) {
     show_facts();
+  }
 
   if (auto* end = std::get_if<SessionEnd>(&event.body))
     end->level =
         context_level(state_.overview, facts_.tokens.value_or(0), facts_.window.size, facts_.window.guessed);
   if (mode_.makes_moments) stand_in_for_hooks(event);
-  return judge(event);
+  return judge(event, mode_.makes_moments && call != nullptr);
 }
 
-void Session::mark_outside(ToolCall& call) {
+bool Session::is_outside(const ToolCall& call) {
   const OwnPlaces own{shown_facts_["project"].text(), shown_facts_["home"].text(), client_};
-  call.outside = state_.conversation.outside.follow(call, own);
+  return state_.conversation.outside.follow(call, own);
 }
 
 void Session::keep_largest(const Usage& usage) {
@@ -126,7 +148,7 @@ void Session::stand_in_for_hooks(Event& event) {
   }
 }
 
-std::vector<Finding> Session::judge(const Event& event) {
+std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment) {
   if (observer_) observer_(event, facts_);
   if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person) {
     alarms_before_prompt_ = alarms_.size();
@@ -136,7 +158,7 @@ std::vector<Finding> Session::judge(const Event& event) {
   const SessionServices services = offer_services();
   if (const auto* result = event.as<ToolResult>())
     verdict_.emplace(*result, runner().wiring().own_runners(), state_.logged_run);
-  std::vector<Finding> findings = engine_.feed(event, shown_facts_);
+  std::vector<Finding> findings = engine_.feed(event, shown_facts_, follows_its_moment);
   verdict_.reset();
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
@@ -161,13 +183,22 @@ const Facts& Session::facts() {
     facts_.model = evidence.model;
   }
 
-  facts_.changed_files = state_.progress.changed_files();
-  facts_.todos = state_.progress.open_todos();
+  if (!std::exchange(knows_progress_, true)) {
+    facts_.changed_files = state_.progress.changed_files();
+    facts_.todos = state_.progress.open_todos();
+  }
   return facts_;
 }
 
 void Session::show_facts() {
   rewrite(shown_facts_, facts());
+}
+
+// Most readings change nothing but the count of tokens.
+void Session::show_reading() {
+  const Window before = facts_.window;
+  if (facts().window != before || !shown_facts_["model"].is(facts_.model)) return show_facts();
+  shown_facts_.field("tokens") = facts_.tokens;
 }
 
 void Session::place_project() {
@@ -176,9 +207,9 @@ void Session::place_project() {
   facts_.repository = state_.repository;
 }
 
-void Session::set_project(const std::string& project) {
+void Session::set_project(const std::string& project, const std::string& repository) {
   state_.project = project;
-  state_.repository.clear();
+  state_.repository = repository;
   place_project();
   show_facts();
 }

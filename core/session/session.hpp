@@ -91,16 +91,17 @@ class Session {
   Value statuses() const;  // It has what each detector has published.
   SessionState snapshot();
 
-  void set_project(const std::string& project);
+  void set_project(const std::string& project, const std::string& repository);
   void assume(Value facts);  // A [[tests]] table gives these.
   void observe(std::function<void(const Event&, const Facts&)> observer) { observer_ = std::move(observer); }
 
  private:
-  std::vector<Finding> judge(const Event& event);
-  void mark_outside(ToolCall& call);
+  std::vector<Finding> judge(const Event& event, bool follows_its_moment = false);
+  bool is_outside(const ToolCall& call);
   void stand_in_for_hooks(Event& event);
   void keep_largest(const Usage& usage);
   void show_facts();
+  void show_reading();
   void place_project();
   SessionServices offer_services();  // It is in session_services.cpp, with story().
   const Story& story();
@@ -120,6 +121,7 @@ class Session {
   Engine engine_;
   Facts facts_;
   Value shown_facts_;
+  bool knows_progress_ = false;  // The changed files and the todos in facts_ are up to date.
   std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
   std::optional<Story> story_;
   std::optional<runs::Verdict> verdict_;  // It is there while the detectors see a tool's result.

@@ -11,6 +11,22 @@ constexpr std::string_view ends_of_words = " \t\r\n;&|()`<>";
 // Each heredoc is searched for its end, so this bounds the work.
 constexpr int most_heredocs = 64;
 
+constexpr std::string_view other_openers = "[ [[ for case select function coproc time";
+constexpr size_t longest_plain = 4000;
+
+bool has_only_plain_signs(std::string_view script) {
+  char quote = 0;
+  char before = 0;
+  for (const char c : script.substr(0, longest_plain)) {
+    if (quote == 0 && !text::is_word(c) && !text::contains(" -_./=:,@%+*?~^\"'&|;>", {&c, 1})) return false;
+    if (quote == '"' && (c == '$' || c == '`' || (before == '\\' && text::contains("\"\\\n", {&c, 1}))))
+      return false;
+    if (c == quote || (quote == 0 && (c == '"' || c == '\''))) quote = quote == 0 ? c : '\0';
+    before = c;
+  }
+  return quote == 0 && script.size() <= longest_plain;
+}
+
 class Splitter {
  public:
   explicit Splitter(std::string_view script) : rest_(script) {}
@@ -18,7 +34,7 @@ class Splitter {
   bool done() const { return rest_.empty(); }
 
   // It reads up to the next separator, and gives that.
-  char read_command(Simple& simple) {
+  Joint read_command(Simple& simple) {
     std::string_view start;
     while (!rest_.empty()) {
       if (skip(" ") || skip("\t") || skip("\r") || skip("\\\n")) continue;
@@ -32,10 +48,11 @@ class Splitter {
         if (simple.words.size() > before) source = start.substr(0, start.size() - rest_.size());
       }
     }
-    return ';';
+    return Joint::then;
   }
 
   std::string_view source;
+  bool has_met_keyword = false;
 
  private:
   bool skip(std::string_view start) {
@@ -44,22 +61,23 @@ class Splitter {
     return true;
   }
 
-  static void add_word(Simple& simple, Word word) {
+  void add_word(Simple& simple, Word word) {
     if (!simple.words.empty()) return simple.words.push_back(std::move(word));
-    if (is_among(word.text, keywords)) return;
+    if (is_among(word.text, keywords)) return static_cast<void>(has_met_keyword = true);
     (is_assignment(word.text) ? simple.assignments : simple.words).push_back(std::move(word));
   }
 
-  char read_separator() {
-    if (skip("&&") || skip("||")) return ';';
-    if (skip("|&") || skip("|")) return '|';
-    if (skip("&")) return '&';
+  Joint read_separator() {
+    if (skip("&&")) return Joint::if_passed;
+    if (skip("||")) return Joint::if_failed;
+    if (skip("|&") || skip("|")) return Joint::pipe;
+    if (skip("&")) return Joint::background;
     if (rest_.starts_with('\n') && after_heredocs_ > rest_.data()) {
       rest_.remove_prefix(static_cast<size_t>(after_heredocs_ - rest_.data()));
     } else {
       rest_.remove_prefix(1);
     }
-    return ';';
+    return Joint::then;
   }
 
   // A quote that is never closed, or that holds a substitution, hides nothing.
@@ -143,15 +161,32 @@ class Splitter {
 
 }  // namespace
 
-void split_script(std::string_view script, const std::function<bool(Simple&, char)>& take) {
+void split_script(std::string_view script, const std::function<bool(Simple&, Joint)>& take) {
   Splitter splitter(script);
   while (!splitter.done()) {
     Simple simple;
-    const char separator = splitter.read_command(simple);
+    const Joint separator = splitter.read_command(simple);
     if (!simple.words.empty()) simple.source = splitter.source;
     const bool is_empty = simple.words.empty() && simple.assignments.empty() && simple.outputs.empty();
     if (!is_empty && !take(simple, separator)) return;
   }
+}
+
+std::vector<Statement> plain_statements(std::string_view script) {
+  if (!has_only_plain_signs(script)) return {};
+  std::vector<Statement> row;
+  for (Splitter splitter(script); !splitter.done();) {
+    Statement& statement = row.emplace_back();
+    Simple& simple = statement.plain.emplace();
+    statement.joint = splitter.read_command(simple);
+    if (simple.words.empty() || splitter.has_met_keyword ||
+        is_among(simple.words.front().text, other_openers))
+      return {};
+    simple.source = splitter.source;
+  }
+  if (row.empty() || row.back().joint != Joint::then) return {};
+  look_ahead(row);
+  return row;
 }
 
 }  // namespace canary::shell

@@ -69,17 +69,6 @@ bool changes_files(const Program& row) {
   return !row.effect.empty() && !is_among(row.effect, "wraps launches");
 }
 
-// Most lines have `2>&1` or `2>/dev/null`, and no other redirection. Commit messages have "<address>" before
-// the end of a line, where no redirection can be.
-bool may_redirect_to_file(std::string_view line) {
-  for (size_t at = line.find('>'); at != std::string_view::npos; at = line.find('>', at + 1)) {
-    const std::string_view rest = line.substr(at + 1, 12);
-    const std::string_view target = rest.substr(0, rest.find_first_of(" \n;|)"));
-    if (!rest.starts_with('\n') && !is_among(target, "&1 &2 /dev/null")) return true;
-  }
-  return false;
-}
-
 // Programs such as sed and sort change a file only if they get -i or -o, or a long form of those.
 bool may_have_changing_option(std::string_view line) {
   return std::ranges::any_of(text::split(line), [](std::string_view word) {
@@ -142,6 +131,17 @@ std::vector<Word> found_by(std::span<const Word> words) {
   if (found.size() * name.text.size() > most_bytes) return {};
   for (Word& folder : found) folder = {folder.text + "/" + name.text, folder.known && name.known};
   return found;
+}
+
+// Most lines have `2>&1` or `2>/dev/null`, and no other redirection. Commit messages have "<address>" before
+// the end of a line, where no redirection can be.
+bool may_redirect_to_file(std::string_view line) {
+  for (size_t at = line.find('>'); at != std::string_view::npos; at = line.find('>', at + 1)) {
+    const std::string_view rest = line.substr(at + 1, 12);
+    const std::string_view target = rest.substr(0, rest.find_first_of(" \n;|)"));
+    if (!rest.starts_with('\n') && !is_among(target, "&1 &2 /dev/null")) return true;
+  }
+  return false;
 }
 
 bool may_change_files(std::string_view line) {

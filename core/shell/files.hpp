@@ -21,6 +21,7 @@ std::vector<Word> found_by(std::span<const Word> words);
 
 // It is false only if the line's text has no redirection to a file, and names no program that changes files.
 bool may_change_files(std::string_view line);
+bool may_redirect_to_file(std::string_view line);
 bool may_read_files(std::string_view line);
 
 // It tells whether a line prints what an archive holds, as `unzip -p` does. Nobody in the project wrote that.

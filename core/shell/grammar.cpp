@@ -3,6 +3,7 @@
 #include <canary/sdk/text.hpp>
 #include <utility>
 
+#include "shell/fallback.hpp"
 #include "shell/passing.hpp"
 #include "shell/statements.hpp"
 
@@ -80,12 +81,15 @@ class Walker {
       tracer_.guess_script(block.text(), flow);
       return "";
     }
+    return run_row(statements_of(block), flow, input);
+  }
+
+  std::string run_row(const std::vector<Statement>& row, Flow flow, const std::string& input = "") {
     ++tracer_.depth;
     std::string printed;
     bool reads_pipe = false;
     bool is_one_pipeline = true;
     std::optional<Scope> before_background;
-    const std::vector<Statement> row = statements_of(block);
     Passing passing(tracer_);
     for (const Statement& statement : row) {
       const bool piped = statement.joint == Joint::pipe;
@@ -128,7 +132,7 @@ class Walker {
       node = node->children().back();
       ++flow.hidings;
     }
-    Simple simple;
+    Simple simple = statement.plain.value_or(Simple());
     simple.input = input;
     const bool is_simple = !node || read_simple(*node, simple, flow);
     for (const Node& redirection : statement.redirections) read_redirection(redirection, simple, flow);
@@ -345,6 +349,10 @@ class Walker {
 }  // namespace
 
 bool follow_grammar(std::string_view script, Flow flow, Tracer& tracer) {
+  if (const std::vector<Statement> row = plain_statements(script); !row.empty() && tracer.depth < deepest) {
+    Walker(tracer).run_row(row, flow);
+    return true;
+  }
   const Tree tree(script, tracer.allowance);
   const std::optional<Node> root = tree.root();
   if (root) Walker(tracer).run_block(*root, flow);

@@ -31,7 +31,7 @@ void Passing::after(const Statement& statement, Flow flow) {
   if (in_list_.empty() && fallbacks_ == 0 && statement.joint == Joint::then && !is_other_branch(statement))
     settled_ = tracer_.scope.passed;
   const bool leaves = commands.size() > first_ && is_among(commands.back().program, "exit return") &&
-                      statement.node && is_among(statement.node->type(), "command compound_statement");
+                      (!statement.node || is_among(statement.node->type(), "command compound_statement"));
   if (statement.joint == Joint::if_failed) ++fallbacks_;
   if (statement.joint == Joint::if_passed && fallbacks_ == 0) {
     hold(in_list_);

@@ -72,7 +72,7 @@ bool does_nothing(const Arguments& given, const Arguments& wanted) {
 
 std::optional<Simple> only_command(std::string_view text) {
   std::vector<Simple> commands;
-  split_script(text, [&](const Simple& simple, char /*separator*/) {
+  split_script(text, [&](const Simple& simple, Joint /*separator*/) {
     commands.push_back(simple);
     return true;
   });

@@ -25,6 +25,8 @@ std::vector<Node> rest_of_line(const Node& heredoc) {
   return rest;
 }
 
+}  // namespace
+
 void look_ahead(std::vector<Statement>& row) {
   for (size_t i = row.size(); i-- > 0;) {
     Statement& statement = row[i];
@@ -41,8 +43,6 @@ void look_ahead(std::vector<Statement>& row) {
     statement.list_is_last = next.list_is_last;
   }
 }
-
-}  // namespace
 
 std::vector<Statement> statements_of(const Node& block) {
   std::vector<Statement> row;

@@ -4,6 +4,7 @@
 // all that follows `<<END` on its line inside the heredoc. In a row, each command has its own redirections.
 #pragma once
 
+#include "shell/tracer.hpp"
 #include "shell/tree.hpp"
 
 namespace canary::shell {
@@ -13,7 +14,8 @@ enum class Joint : uint8_t { then, pipe, if_passed, if_failed, background };
 struct Statement {
   std::optional<Node> node;  // A bare redirection has none.
   std::vector<Node> redirections;
-  Joint joint = Joint::then;  // This joins it to the next statement.
+  std::optional<Simple> plain;  // A statement of a plain line has this in place of its nodes.
+  Joint joint = Joint::then;    // This joins it to the next statement.
 
   bool is_condition = false;  // The word "then" follows it.
 
@@ -25,5 +27,8 @@ struct Statement {
 };
 
 std::vector<Statement> statements_of(const Node& block);
+
+// It fills in what comes after each statement.
+void look_ahead(std::vector<Statement>& row);
 
 }  // namespace canary::shell

@@ -94,11 +94,11 @@ void Tracer::guess_script(std::string_view script, Flow flow) {
   line.guessed = true;
   ++flow.hidings;
   std::string printed;
-  split_script(script, [&](Simple& simple, char separator) {
+  split_script(script, [&](Simple& simple, Joint separator) {
     if (simple.input.empty()) simple.input = printed;
-    printed =
-        run(simple, {flow.piped || separator == '|', flow.background || separator == '&', flow.hidings});
-    if (separator != '|') printed.clear();
+    printed = run(simple, {flow.piped || separator == Joint::pipe,
+                           flow.background || separator == Joint::background, flow.hidings});
+    if (separator != Joint::pipe) printed.clear();
     return !line.too_large;
   });
 }
@@ -115,7 +115,7 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   add_implied_options(arguments, variables);
   flow.silenced =
       flow.silenced || (std::ranges::count(simple.outputs, "/dev/null", &Word::text) > 0 && !flow.piped);
-  Command command;
+  Command& command = line.commands.emplace_back();
   command.program = simple.words.empty() ? "" : program_name(simple.words.front().text);
   command.after_passing = scope.passed;
   command.sorted = arguments;
@@ -156,8 +156,7 @@ std::string Tracer::run(const Simple& simple, Flow flow) {
   add_paths(simple.inputs, scope.folder, command.read);
   add_paths(read_by(arguments), command.folder, command.read);
 
-  const size_t position = line.commands.size();
-  line.commands.push_back(std::move(command));
+  const size_t position = line.commands.size() - 1;
   run_builtin(simple, arguments);
   depth += cost_of_wrapper;
   run_wrapped(simple, arguments, flow);

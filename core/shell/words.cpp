@@ -1,5 +1,6 @@
 #include "shell/words.hpp"
 
+#include <bitset>
 #include <canary/sdk/text.hpp>
 
 #include "util/pathname.hpp"
@@ -15,6 +16,21 @@ bool has_whole(std::string_view text, std::string_view word) {
       return true;
   }
   return false;
+}
+
+// It has a bit for the first two signs of each word of a line, which spares most names the search.
+using Openings = std::bitset<4096>;
+
+size_t opening_of(std::string_view word) {
+  return ((word[0] & 63U) << 6U) | (word[1] & 63U);
+}
+
+Openings openings_in(std::string_view text) {
+  Openings openings;
+  for (size_t at = 0; at + 1 < text.size(); ++at) {
+    if (at == 0 || !text::is_word(text[at - 1])) openings.set(opening_of(text.substr(at)));
+  }
+  return openings;
 }
 
 std::string without_quoting(std::string_view line) {
@@ -80,15 +96,22 @@ bool mentions(std::string_view line, std::string_view names) {
   // Each rule asks about the same line.
   static std::string latest;
   static std::string bare;
+  static Openings openings;
   if (line != latest) {
     latest = line;
     bare = without_quoting(line);
     // Removing a backslash can also join two words, as at the end of a comment or in printf's "a\nb". So the
     // line is also searched with those words apart.
     if (text::contains_any(line, {"\\\n", "\\n"})) bare += " " + text::replace(line, "\\n", " ");
+    openings = openings_in(bare);
   }
-  return std::ranges::any_of(text::split(names),
-                             [&](std::string_view name) { return has_whole(bare, name); });
+  for (size_t start = 0, end = 0; start < names.size(); start = end + 1) {
+    for (end = start; end < names.size() && names[end] != ' ' && names[end] != '\n';) ++end;
+    const std::string_view name = names.substr(start, end - start);
+    if (!name.empty() && (name.size() == 1 || openings[opening_of(name)]) && has_whole(bare, name))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace canary::shell

@@ -10,6 +10,14 @@
 
 namespace canary {
 
+// A decoder compares each key with a dozen words. With this, that compiles to comparing a few numbers.
+struct JsonKey : std::string_view {
+  template <size_t bytes>
+  bool operator==(const char (&word)[bytes]) const {  // NOLINT(*-avoid-c-arrays): it is a literal.
+    return size() == bytes - 1 && std::memcmp(data(), word, bytes - 1) == 0;
+  }
+};
+
 // Each node can be read once, in the order of the text. Its views last until the reader reads other JSON.
 class JsonNode {
  public:
@@ -28,7 +36,7 @@ class JsonNode {
     if (!is_table()) return;
     for (simdjson::ondemand::field member : json_.get_object()) {
       const char* key = member.key().raw();
-      visit(std::string_view(key, std::strchr(key, '"')), JsonNode(member.value()));
+      visit(JsonKey{{key, std::strchr(key, '"')}}, JsonNode(member.value()));
     }
   }
 

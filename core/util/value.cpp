@@ -66,13 +66,24 @@ const Value& Value::at(size_t index) const {
 }
 
 // It looks from the end, because of two equal keys in JSON the last one counts.
+void Value::set_text(std::string_view text) {
+  if (auto* own = std::get_if<std::string>(&data_)) {
+    own->assign(text);
+  } else {
+    *this = text;
+  }
+}
+
 Value* Value::find(std::string_view key) const {
   const auto* table = std::get_if<Table>(&data_);
   if (table == nullptr) return nullptr;
-  const auto found = std::find_if(table->rbegin(), table->rend(), [&](const auto& member) {
-    return std::ranges::equal(member->key, key, std::equal_to());  // Keys are too short for memcmp to pay.
-  });
-  return found == table->rend() ? nullptr : &(*found)->value;
+  for (size_t i = table->size(); i-- > 0;) {
+    Member& member = *(*table)[i];
+    // Keys of one length mostly differ in their first letter.
+    if (member.key.size() == key.size() && (key.empty() || (member.key[0] == key[0] && member.key == key)))
+      return &member.value;
+  }
+  return nullptr;
 }
 
 const Value& Value::operator[](std::string_view key) const {

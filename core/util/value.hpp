@@ -75,6 +75,7 @@ class Value : public canary_value {
   Value& append() { return push({}); }
   void assign(Value value) { *this = std::move(value); }
   void clear(int type);
+  void set_text(std::string_view text);  // It keeps the memory of an earlier text.
 
   void erase(size_t index);
   void truncate(size_t count);

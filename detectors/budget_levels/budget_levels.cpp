@@ -26,7 +26,8 @@ constexpr size_t red_level = 3;
 struct BudgetLevels : Detector {
   static constexpr About about{.name = "budget_levels",
                                .help = "Warns you as the context window fills.",
-                               .events = "before_prompt before_tool compaction usage prompt reply"};
+                               .events = "before_prompt before_tool compaction usage prompt reply",
+                               .thrifty = true};
 
   double yellow =
       option("yellow", 60.0, "Yellow starts at this percent of the window. A number above 100 means tokens.",

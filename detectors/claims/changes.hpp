@@ -41,7 +41,7 @@ inline std::vector<std::string> files_restored_by(const Command& command) {
 }
 
 // After such a line, an earlier run says nothing about the code that is there now.
-inline bool swaps_code(const canary::typed::Call& call, const canary::typed::Session& session) {
+inline bool swaps_code(const canary::typed::Call& call, const Texts& edited) {
   const std::string_view line = call.as_bash();
   if (!text::contains_any(line, {"git ", ".bak", ".orig", "cp /tmp/"})) return false;
   // A command that fits the second pattern of its pair leaves the files as they are.
@@ -62,14 +62,11 @@ inline bool swaps_code(const canary::typed::Call& call, const canary::typed::Ses
   for (const Command& command : canary::typed::parse_command(line, call.folder())) {
     for (const std::string& restored : files_restored_by(command)) {
       // With no edit in sight, a script may have made it.
-      if (session.changed_files().size() == 0 &&
-          (restored == command.folder() || !name_if_code(restored, "").empty()))
+      if (edited.empty() && (restored == command.folder() || !name_if_code(restored, "").empty()))
         return true;
-      for (const View changed : session.changed_files()) {
-        if (pathname::is_within(changed.text(), restored) &&
-            !name_if_code(changed.text(), session.project()).empty())
-          return true;
-      }
+      if (std::ranges::any_of(edited,
+                              [&](const std::string& file) { return pathname::is_within(file, restored); }))
+        return true;
     }
   }
   return false;

@@ -10,6 +10,7 @@ using namespace canary;
 using namespace claims;
 
 constexpr size_t most_failures = 8;
+constexpr size_t most_edited = 20;
 // The host skips the middle of a long history. A context of this many tokens is a sign of one.
 constexpr int64_t long_history = 50'000;
 
@@ -40,6 +41,7 @@ struct Claims : Detector {
       .name = "claims",
       .help = "Notices a reply that says tests pass, when the last test run failed or no test ran.",
       .events = "prompt tool_call tool_result reply summary",
+      .thrifty = true,
       .runners = "runners"};
 
   Option<bool> send_back = option("send_back", false, "Send the model back to run the tests, once per turn.");
@@ -50,6 +52,8 @@ struct Claims : Detector {
   State<bool> tested{"tested"};
   // This is a file of code that changed before any test ran.
   State<std::string_view> changed{"changed"};
+  // These are the latest files of code that the model has edited.
+  State<Texts> edited{"edited"};
   State<std::vector<Failure>> failures{"failures"};
   State<std::optional<Removal>> removal{"removal"};
 
@@ -112,8 +116,10 @@ struct Claims : Detector {
   }
 
   void note_change(std::string_view file) {
-    if (const std::string_view name = name_if_code(file, session.project()); !name.empty())
-      changed = text::one_line(name, 200);
+    const std::string_view name = name_if_code(file, session.project());
+    if (name.empty()) return;
+    if (awaits_change()) changed = text::one_line(name, 200);
+    if (!state["edited"].has(file)) edited.push(file, most_edited);
   }
 
   void note_result() {
@@ -121,7 +127,7 @@ struct Claims : Detector {
     const bool did_nothing = event.refused() || (action == "write" && event.error());
     if (did_nothing && state["removal"]["call"] == event.id()) removal = std::nullopt;
     if (did_nothing) return;
-    if (action == "write" && awaits_change()) note_change(event.target());
+    if (action == "write") note_change(event.target());
     if ((action == "other" || action == "mcp") && has_doubt() && reports_good_run()) drop_doubts();
     if (action != "command" && action != "read") return;
 
@@ -130,7 +136,7 @@ struct Claims : Detector {
     if (run.null() && !has_doubt()) return;
     if (action == "command" && only_compares(event.as_bash())) return;
     if (action == "command" &&
-        (asks_ci(event.as_bash()) || ((has_failed() || run.may_test()) && swaps_code(event, session))))
+        (asks_ci(event.as_bash()) || ((has_failed() || run.may_test()) && swaps_code(event, edited))))
       return drop_doubts();
     if (run.may_test()) {
       if (!run.empty()) note_run(run);

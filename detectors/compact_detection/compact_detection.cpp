@@ -9,7 +9,8 @@ struct CompactDetection : Detector {
   static constexpr About about{.name = "compact_detection",
                                .help = "Notices a compaction, so that later detectors can start afresh.",
                                .events = "compaction usage",
-                               .subagents = true};
+                               .subagents = true,
+                               .thrifty = true};
 
   void handle() const {
     if (event.kind() == Kind::compaction) return announce(event.source());

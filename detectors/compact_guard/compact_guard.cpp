@@ -32,7 +32,8 @@ struct CompactGuard : Detector {
       .name = "compact_guard",
       .help = "Reminds the model of your own words, rules, pins, todos and changed files after a compaction.",
       .events = "before_compact session_start before_prompt",
-      .subagents = true};
+      .subagents = true,
+      .thrifty = true};
 
   std::string_view request =
       option("request", usual_request,

@@ -17,7 +17,8 @@ struct InstructionRules : Detector {
       .name = "instruction_rules",
       .help = "Checks the plain rules in CLAUDE.md and the model's other instructions.",
       .events = "instructions before_tool tool_result compaction reset list_rules",
-      .subagents = true};
+      .subagents = true,
+      .thrifty = true};
 
   Option<View> off =
       option("off", {}, "List the names of rules to leave alone. `canary rules` shows the names.");
@@ -25,8 +26,11 @@ struct InstructionRules : Detector {
   mutable rules::ParsedCall call{event, session};
 
   void handle() const {
-    if (event.kind() == Kind::instructions) return read_instructions();
-    if (state["rules"].size() == 0) return;
+    if (event.kind() == Kind::instructions) {
+      read_instructions();
+      return want_only(list(text::split(about.events)));
+    }
+    if (state["rules"].size() == 0) return want_only(list({"instructions", "list_rules"}));
     try {
       if (event.kind() == Kind::before_tool) check_call();
       if (event.kind() == Kind::tool_result) follow_runs();

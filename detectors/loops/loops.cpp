@@ -29,7 +29,8 @@ struct Loops : Detector {
       .name = "loops",
       .help = "Notices when the model repeats a tool call, a cycle of calls or an error.",
       .events = "prompt tool_call tool_result reply compaction reset",
-      .subagents = true};
+      .subagents = true,
+      .thrifty = true};
 
   size_t threshold = static_cast<size_t>(
       option("threshold", 3, "It is a loop when the same thing happens this many times.", {.min = 2}));
@@ -116,9 +117,10 @@ struct Loops : Detector {
         start = text::fingerprint(std::string_view(steady).substr(0, start_of_cut_output));
     }
     int64_t input = 0;
-    for (size_t i = 0; i < event.input_prints().size(); ++i) {
-      if (!ignored().has(event.input_prints().key_at(i))) input ^= event.input_prints().at(i).integer();
-    }
+    const View prints = event.input_prints();
+    const View left_out = ignored();
+    for (size_t i = 0; i < prints.size(); ++i)
+      input ^= left_out.has(prints.key_at(i)) ? 0 : prints.at(i).integer();
     const int64_t both = print_of_step(combine(input, text::fingerprint(event.tool())), start);
     Step step{.call_and_result = both,
               .batch = event.message().empty() ? 0 : text::fingerprint(event.message())};
@@ -137,7 +139,18 @@ struct Loops : Detector {
     return step;
   }
 
+  // Most steps are, and this tells it without reading the whole state.
+  bool is_unlike_the_others(const Step& step) const {
+    for (const View old : state["latest"]) {
+      if (old["call_and_result"].integer() == step.call_and_result ||
+          (step.error != 0 && old["error"].integer() == step.error))
+        return false;
+    }
+    return true;
+  }
+
   void add_step(Step step) {
+    if (is_unlike_the_others(step)) return steps.push(step, longest_cycle * threshold);
     std::vector<Step> latest = steps;
     std::ranges::reverse(latest);
     size_t times = 1;

@@ -34,7 +34,8 @@ struct PrefixCanary : Detector {
   static constexpr About about{
       .name = "prefix_canary",
       .help = "Checks that each final reply matches a pattern.",
-      .events = "session_start instructions reply before_prompt compaction usage reset doctor"};
+      .events = "session_start instructions reply before_prompt compaction usage reset doctor",
+      .thrifty = true};
 
   std::string_view pattern =
       option("pattern", "^///", "Every final reply must match this PCRE2 pattern.", {.pattern = true});

@@ -32,7 +32,8 @@ struct Rules : Detector {
                                .help = "Checks commands, edits and replies against rules of your own.",
                                .events = "before_tool tool_result reply list_rules",
                                .subagents = true,
-                               .needs_table = true};
+                               .needs_table = true,
+                               .thrifty = true};
 
   // An option named "*" stands for every other key, so each rule is a member of `options`.
   View any_rule = tables("*", "Each rule is a table with a name of your choice.", rules::describe_rule);

@@ -65,7 +65,7 @@ constexpr Leak written{"token_written", Severity::warning, "written", "token_wri
 inline const Leak* find(typed::Event event, typed::Session session, std::string_view token) {
   if (token.size() < shortest_secret) return nullptr;
   if (event.kind() == typed::Kind::tool_result)
-    return event.outside() && text::contains(event.text(), token) ? &came_back : nullptr;
+    return text::contains(event.text(), token) && event.outside() ? &came_back : nullptr;
   if (event.network() && text::contains(to_json(event.input()), token)) return &sent;
   if (!text::contains(event.target(), token) && !text::contains(event.written(), token)) return nullptr;
   if (stores(event, session, token)) return &written;

@@ -24,7 +24,8 @@ struct SecretToken : Detector {
       .events =
           "session_start before_prompt before_tool instructions prompt tool_call tool_result reply "
           "compaction reset",
-      .subagents = true};
+      .subagents = true,
+      .thrifty = true};
 
   std::string_view token = prepared["token"].text();
   // In a drift test the rule is withheld, so that the user can see a real alarm.
@@ -52,6 +53,10 @@ struct SecretToken : Detector {
   }
 
   void handle() {
+    // With no token at all, there is nothing to look for in a call.
+    if (event.kind() == Kind::tool_call && token.empty() && state["given"].null())
+      return want_only(list({"instructions"}));
+    if (event.kind() == Kind::instructions) want_only(list(text::split(about.events)));
     if (event.kind() == Kind::before_tool || event.kind() == Kind::tool_result) check_for_leak();
     // A subagent can leak the token, but the rule is not for its replies.
     if (!event.agent().empty()) return;

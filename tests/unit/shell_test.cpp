@@ -1,5 +1,7 @@
 #include "shell/shell.hpp"
 
+#include <random>
+
 #include "testing.hpp"
 
 using namespace canary;
@@ -310,6 +312,32 @@ TEST_CASE("only a program that is run uses the network") {
   CHECK(shell::uses_network("x=$(gh pr view)"));
   CHECK(shell::uses_network("gh pr view"));
   CHECK_FALSE(shell::uses_network("grep curl f # or wget"));
+}
+
+TEST_CASE("a plain line reads the same with the grammar and without it") {
+  const std::vector<std::string_view> programs =
+      text::split("git cd rm make A=1 export sudo cat echo exit set ./a.sh");
+  const std::vector<std::string_view> words = {
+      "push",    "-f",  "-e", "a/b.c", "'x y'", R"("a\|b c")", "--to=1",      "~/x",     "*.o",
+      "a\"b\"c", "B=2", "''", "1",     ">log",  "2>&1",        "2>/dev/null", "> 'a b'", "&>>all"};
+  const std::vector<std::string_view> joints = {" && ", " || ", "; ", " | ", " & ", "|", "&&"};
+  std::mt19937 random(7);  // NOLINT(*-random-generator-seed,cert-*): a failure must come again.
+  const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
+  for (int round = 0; round < 2000; ++round) {
+    std::string line;
+    for (size_t commands = random() % 4 + 1; commands-- > 0; line += commands > 0 ? pick(joints) : "") {
+      line.append(pick(programs)).append(" a");
+      for (size_t more = random() % 4; more-- > 0;) line.append(" ").append(pick(words));
+    }
+    // A comment is no plain sign, so it sends the line to the grammar.
+    const auto read = [](const std::string& text) {
+      Value commands = shell::describe(*shell::parse(text), {"/p", "/h"})["commands"];
+      for (size_t i = 0; i < commands.size(); ++i) commands.member(i).value.remove("source");
+      return to_json(commands);
+    };
+    CAPTURE(line);
+    if (!shell::parse(line + " #")->guessed) REQUIRE(read(line) == read(line + " #"));
+  }
 }
 
 TEST_CASE("what the grammar cannot parse is split as text") {

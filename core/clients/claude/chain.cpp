@@ -13,7 +13,7 @@ constexpr size_t batches = 8;
 }  // namespace
 
 bool Chain::remembers(int64_t uuid) const {
-  return uuid != 0 && std::ranges::find(recent_, uuid) != recent_.end();
+  return uuid != 0 && std::find(recent_.rbegin(), recent_.rend(), uuid) != recent_.rend();
 }
 
 bool Chain::looks_old(int64_t time) const {

@@ -52,7 +52,7 @@ int64_t print_of(std::string_view uuid) {
 Value read_attachment(JsonNode json) {
   Value attachment;
   bool wanted = true;
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (!wanted) return;
     const Value& value = attachment.add(key, member.value());
     wanted = key != "type" || value.is("instructions") || value.is("hook_additional_context") ||
@@ -63,7 +63,7 @@ Value read_attachment(JsonNode json) {
 
 // The views last until the next line is read.
 void read_entry(JsonNode json, Entry& entry) {
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "type") entry.type = member.text_as_written();
     if (key == "subtype") entry.subtype = member.text();
     if (key == "uuid") entry.link.uuid = print_of(member.text_as_written());

@@ -20,7 +20,7 @@ Reading read_usage(JsonNode json, bool is_total) {
   Reading reading;
   std::optional<Reading> last_message;
   bool corrupt = false;
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "type") reading.type = member.text_as_written();
     if (key == "output_tokens") reading.output = std::clamp<int64_t>(member.integer(), 0, most_tokens);
     if (key == "input_tokens" || key == "cache_read_input_tokens" || key == "cache_creation_input_tokens") {
@@ -41,7 +41,7 @@ Reading read_usage(JsonNode json, bool is_total) {
 // Pictures are compressed, so two that differ do so in their size or their end.
 int64_t print_of_picture(JsonNode source) {
   std::string_view data;
-  source.each_member([&](std::string_view key, JsonNode member) {
+  source.each_member([&](JsonKey key, JsonNode member) {
     if (key == "data") data = member.text_as_written();
   });
   return text::fingerprint(data.substr(data.size() - std::min<size_t>(data.size(), 4096))) ^ std::ssize(data);
@@ -58,7 +58,7 @@ void read_result(JsonNode content, ToolResult& result) {
   std::string written;
   int64_t pictures = 0;
   content.each_item([&](JsonNode block) {
-    block.each_member([&](std::string_view key, JsonNode member) {
+    block.each_member([&](JsonKey key, JsonNode member) {
       if (key == "type" && member.text_as_written() != "text") result.beyond_text = true;
       if (key == "source") pictures = text::fingerprint(std::to_string(pictures ^ print_of_picture(member)));
       if (key != "text") return;
@@ -78,7 +78,7 @@ void read_block(JsonNode json, Message& message) {
   Value input;
   ToolResult result;
   result.print = text::fingerprint("");
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "type") type = member.text_as_written();
     if (key == "text") text = member.text();
     if (key == "id" || key == "tool_use_id") id = member.text_as_written();
@@ -107,7 +107,7 @@ void read_block(JsonNode json, Message& message) {
 Message read_message(JsonNode json) {
   Message message;
   ModelOutput& content = message.content;
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "id") content.message_id = member.text_as_written();
     if (key == "model") content.model = member.text();
     if (key == "stop_reason") content.stop_reason = member.text_as_written();

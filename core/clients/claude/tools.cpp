@@ -92,7 +92,6 @@ void describe_result(ToolResult& result) {
   const std::string_view opening = std::string_view(result.text).substr(0, 400);
   result.timed_out =
       text::contains_any(opening.substr(0, 100), {"Command timed out", "Command did not complete"});
-  result.truncated = is_cut(result.text);
   if (opening.starts_with("Command ") && text::contains(opening.substr(0, 150), "background"))
     result.log = pathname::normal(first_match(R"(written to: (\S*[^\s.]))", opening).at(1).text());
 

@@ -85,7 +85,7 @@ class Thread {
   };
 
   static void read_entry(JsonNode json, Entry& entry) {
-    json.each_member([&](std::string_view key, JsonNode member) {
+    json.each_member([&](JsonKey key, JsonNode member) {
       if (key == "type") entry.type = member.text_as_written();
       if (key == "timestamp") entry.time = text::parse_time(member.text_as_written());
       if (key == "ordinal") entry.ordinal = member.integer();

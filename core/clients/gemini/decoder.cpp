@@ -28,7 +28,7 @@ constexpr auto used_keys =
 // A call also holds its result, which comes again in the next message, and both versions of an edited file.
 Value read_call(JsonNode json) {
   Value call;
-  json.each_member([&](std::string_view key, JsonNode member) {
+  json.each_member([&](JsonKey key, JsonNode member) {
     if (key == "id" || key == "name" || key == "args") call.add(key, member.value(2));
   });
   return call;
@@ -70,7 +70,7 @@ class Chat {
   using Entry = Value;
 
   static void read_entry(JsonNode json, Value& entry) {
-    json.each_member([&](std::string_view key, JsonNode member) {
+    json.each_member([&](JsonKey key, JsonNode member) {
       if (key == "toolCalls")
         member.each_item([&](JsonNode call) { entry.field(key).push(read_call(call)); });
       if (std::ranges::find(used_keys, key) != used_keys.end()) entry.add(key, member.value(1));

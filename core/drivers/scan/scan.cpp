@@ -16,7 +16,7 @@ namespace {
 
 // A batch is large enough that starting a worker costs little, and small enough that results keep coming.
 constexpr uint64_t least_batch = 2 * os::megabyte;
-constexpr uint64_t largest_batch = 64 * os::megabyte;
+constexpr uint64_t largest_batch = 256 * os::megabyte;
 constexpr os::Milliseconds batch_limit = 86'400'000;
 constexpr os::Milliseconds call_limit = 2000;
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "config/checkout.hpp"
 #include "drivers/scan/held_alarms.hpp"
 #include "drivers/scan/words.hpp"
 #include "drivers/workspace.hpp"
@@ -24,6 +25,20 @@ struct Counts {
   }
 };
 
+// Most sessions of a scan share their project with others, so each project's files are read once.
+struct Project {
+  std::string repository;
+  Value window_settings;
+  std::optional<std::vector<Instructions>> instructions = {};
+};
+
+Project& project_at(const std::string& folder, const Client& client) {
+  static std::map<std::pair<const Client*, std::string>, Project> known;
+  const auto [place, is_new] = known.try_emplace({&client, folder});
+  if (is_new) place->second = {repository_of(folder), client.window_settings(folder)};
+  return place->second;
+}
+
 // One file can hold several agents, and each has a session of its own.
 class Scan {
  public:
@@ -34,8 +49,9 @@ class Scan {
   void read(Line line) {
     Session& session = agent(line.agent);
     if (session.state().project.empty() && !line.cwd.empty()) {
-      session.set_project(line.cwd);
-      session.note_window_settings(client_.window_settings(line.cwd));
+      const Project& project = project_at(line.cwd, client_);
+      session.set_project(line.cwd, project.repository);
+      session.note_window_settings(project.window_settings);
     }
     if (first_ == nullptr || (first_->state().project.empty() && !line.cwd.empty())) first_ = &session;
     observer_.on_line(line, session);
@@ -87,7 +103,7 @@ class Scan {
     state.agent = name;
     state.client = client_.name;
     state.transcript = path_;
-    state.window_settings = client_.window_settings("");
+    state.window_settings = project_at("", client_).window_settings;
     Session& session =
         agents_.emplace(name, workspace_.open(std::move(state), {.read_only = true, .makes_moments = true}))
             .first->second;
@@ -109,7 +125,9 @@ class Scan {
       instructed_.insert(&session);
     } else if (line.find<ModelOutput>() != nullptr) {
       instructed_.insert(&session);
-      for (Instructions& file : client_.instruction_files(session.state().project, 0)) {
+      auto& files = project_at(session.state().project, client_).instructions;
+      if (!files) files = client_.instruction_files(session.state().project, 0);
+      for (Instructions file : *files) {
         file.assumed = true;
         session.take({std::move(file), line.time, line.number});
       }
@@ -118,7 +136,7 @@ class Scan {
 
   void pass_on_alarms(Session& session) {
     for (Alarm& alarm : session.take_alarms()) {
-      if (alarm.line == last_reply_.first)
+      if (alarm.line == last_reply_.first && !alarm.finding.is_level())
         alarm.reply = excerpt(session.runner().secrets().redact(last_reply_.second));
       held_.add_alarm(std::move(alarm), session.facts());
     }

@@ -109,8 +109,7 @@ inline std::vector<Block> read_markdown(std::string_view text) {
   return detail::each<Block>(service("read_markdown", table({{"text", text}})));
 }
 
-// Returns a Markdown text as a client gives it to the model: without the comments that are blocks of their
-// own.
+// Returns a Markdown text without its HTML comments.
 inline std::string_view without_comments(std::string_view text) {
   return service("without_comments", table({{"text", text}})).text();
 }

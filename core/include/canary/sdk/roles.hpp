@@ -23,6 +23,9 @@ struct About {
   std::string_view audience = "user";  // A sink takes the findings for "user", "model" or "user model".
   bool needs_table = false;            // It is not run until the config has a table for it.
   bool silent = false;                 // It is a sink that tells the user nothing of a finding.
+  // While its health is idle, it needs no `outside`, no command's `network` and none of the files that
+  // commands have changed. A scan works those out only on demand.
+  bool thrifty = false;
   std::string_view runners = {};  // This option has test runners of the user's, which the host then knows.
 };
 
@@ -141,7 +144,9 @@ class Detector : public detail::Plugin {
   // This rule of the user's is restated after a compaction.
   void declare_rule(std::string_view rule) const { result.field("standing_rules").push(rule); }
 
-  // The detector gets this list of kinds in place of `about.events`.
+  // The detector gets this list of kinds in place of `about.events`. handle() may call it too, to spare a
+  // scan
+  // the events that cannot matter yet. That holds until the next call of it, or until the process ends.
   void want_only(View kinds) const { result.set("events", kinds); }
 };
 

@@ -61,7 +61,22 @@ inline std::string_view trim(std::string_view text) {
 
 // Tells whether `part` occurs in the text.
 inline bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  if (part.size() > text.size() || part.empty()) return part.empty();
+  // The search stops at each place that has one chosen letter of the part, so that must not be a common one.
+  const auto is_common = [](char c) {
+    return c == ' ' || c == 'e' || c == 't' || c == 'a' || c == 'o' || c == 'i' || c == 'n' || c == 's' ||
+           c == 'r' || c == 'c';
+  };
+  size_t rare = 0;
+  while (rare + 1 < part.size() && is_common(part[rare])) ++rare;
+  const std::string_view reach = text.substr(rare, text.size() - part.size() + 1);
+  for (size_t at = reach.find(part[rare]); at != std::string_view::npos;
+       at = reach.find(part[rare], at + 1)) {
+    if (text[at] == part.front() && text[at + part.size() - 1] == part.back() &&
+        text.substr(at, part.size()) == part)
+      return true;
+  }
+  return false;
 }
 
 // Tells whether a character is an ASCII letter or digit.

@@ -28,7 +28,7 @@ inline std::string join(const auto& parts, std::string_view between) {
 
 // Tells whether a word is in a list that has spaces between its words.
 inline bool is_among(std::string_view word, std::string_view list) {
-  if (word.empty() || contains(word, " ")) return false;
+  if (word.empty() || !contains(list, word) || contains(word, " ")) return false;
   for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
     const size_t end = at + word.size();
     const auto is_gap = [](char c) { return c == ' ' || c == '\n'; };
