@@ -1,5 +1,6 @@
 #include "clients/reading.hpp"
 
+#include "util/encoding.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
@@ -14,6 +15,11 @@ std::string_view between(std::string_view start, std::string_view end, std::stri
   if (at == std::string_view::npos) return "";
   text.remove_prefix(at + start.size());
   return text.substr(0, text.rfind(end));
+}
+
+std::string path_of_url(std::string_view url) {
+  constexpr std::string_view scheme = "file://";
+  return url.starts_with(scheme) ? percent_decoded(url.substr(scheme.size())) : std::string(url);
 }
 
 std::optional<std::string> words_after(std::string_view command, const BeforePrompt* prompt) {

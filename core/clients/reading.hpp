@@ -11,6 +11,9 @@ int64_t figure(const Value& value);
 // It gives what is between the first `start` and the last `end`, or "" if there is no `start`.
 std::string_view between(std::string_view start, std::string_view end, std::string_view text);
 
+// It gives any other text than a file's URL as it is.
+std::string path_of_url(std::string_view url);
+
 // It gives the words after a slash command, if the prompt is that command.
 std::optional<std::string> words_after(std::string_view command, const BeforePrompt* prompt);
 

@@ -80,7 +80,8 @@ void Config::load_all(const std::string& project) {
 std::string Config::read(const std::string& path) {
   std::string& text = texts_[path];
   const auto found = stand_ins_.contains(path) ? stand_ins_.at(path) : read_text(path, os::megabyte);
-  if (!found) throw std::runtime_error("there is no such file");
+  if (!found)
+    throw std::runtime_error(os::is_link(path) ? "this link leads to no file" : "there is no such file");
   return text = *found;
 }
 
@@ -94,7 +95,7 @@ std::vector<Problem> Config::faults_in(const std::string& path) const {
 void Config::add_user_file(const std::string& path, bool required) {
   path_ = path;
   const auto add = [&] { add_layer(read(path), path, false); };
-  const bool present = required || os::file_info(path);
+  const bool present = required || os::file_info(path) || os::is_link(path);
   if (!present || !attempt(path, add, "the built-in default is used")) add_base("default", {path});
 }
 

@@ -24,13 +24,15 @@ Config::Texts last_good_texts(const Config& config, bool remember) {
     // A config that the user has deleted must not come back with a slip in its successor.
     if (remember && !config.texts().contains(config.path())) os::remove_file(record_of(config.path()));
     for (const auto& [path, text] : config.texts()) {
-      const int64_t faults = std::ssize(config.faults_in(path));
+      Value faults = Value::list();
+      for (const Problem& fault : config.faults_in(path)) faults.push(fault.what);
       const Value good = load_stored(record_of(path), last_good_version);
       const bool is_same = good["text"].is(text);
-      const bool is_worse = !config.has_parsed(path) || faults > good["faults"].integer();
-      if (!is_same && !good.null() && is_worse) {
+      bool is_worse = !config.has_parsed(path);
+      for (const auto& [_, fault] : faults) is_worse = is_worse || !good["faults"].has(fault.text());
+      if ((!is_same || !config.has_parsed(path)) && !good.null() && is_worse) {
         stand_ins[path] = good["text"].text();
-      } else if (remember && config.has_parsed(path) && (!is_same || faults != good["faults"].integer())) {
+      } else if (remember && config.has_parsed(path) && (!is_same || faults != good["faults"])) {
         save_stored(record_of(path), last_good_version,
                     Value::table({{"path", path}, {"faults", faults}, {"text", text}}));
       }

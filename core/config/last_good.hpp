@@ -1,5 +1,5 @@
 // A slip in a config must not switch its guards off. So canary keeps each file's last good text, which holds
-// for as long as the file has more faults than that text had.
+// for as long as the file has a fault that this text did not have.
 #pragma once
 
 #include "config/config.hpp"

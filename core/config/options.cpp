@@ -46,7 +46,7 @@ std::string problem_with_format(std::string_view given, const Value& format) {
   if (format.null()) return "";
   if (text::trim(given).empty()) return "must not be empty";
   if (format.is("command")) return shell::problem_with_pattern(given);
-  if (text::contains(given, ", ") || (format.is("branch") && text::contains(given, ",")))
+  if (text::contains_any(given, {", ", " .", " *"}) || (format.is("branch") && text::contains(given, ",")))
     return "must be one name; give each its own quotes, as in [\"a\", \"b\"]";
   const auto has = [&](const char* pattern) { return !first_match(pattern, given).null(); };
   if (format.is("path") &&
@@ -76,6 +76,8 @@ std::string problem_with(const Value& value, const Value& spec) {
   if (kind->name == "pattern" && text::contains(value.text(), "\b")) {
     return "holds a backspace, which is what \\b means in double quotes; put the pattern in 'single quotes'";
   }
+  if (kind->name == "pattern" && matches("^/.+/[gi]{1,2}$", value.text()))
+    return "must have no slashes around it; start it with (?i) to ignore letter case";
   if (kind->name != "pattern")
     return value == spec["default"] ? "" : problem_with_format(value.text(), spec["format"]);
   const std::string broken = pattern_problem(value.text());

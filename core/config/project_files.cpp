@@ -47,7 +47,7 @@ std::vector<std::string> find_project_configs(const std::string& start) {
   std::vector<std::string> found;
   for (const std::string& folder : folders) {
     std::string path = paths::project_config(folder);
-    if (!os::file_info(path)) {
+    if (!os::file_info(path) && !os::is_link(path)) {
       // A config that is not committed is missing from a worktree, so that of the main working tree counts.
       if (!worktree) continue;
       path = worktree->in_main_tree(path);

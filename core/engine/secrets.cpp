@@ -80,20 +80,26 @@ Finding Secrets::redact(Finding finding) const {
   for (std::string* text : {&finding.message, &finding.brief, &finding.topic, &finding.details})
     *text = redact(*text);
   for (std::string& command : finding.commands) command = redact(command);
+  for (std::string& quote : finding.quotes) quote = redact(quote);
   finding.code = hide_declared(finding.code);
   finding.fields = redact(finding.fields);
   return finding;
 }
 
 Finding Secrets::without_values(Finding finding) {
-  std::ranges::sort(finding.commands, std::greater(), &std::string::size);
-  for (const std::string& command : std::exchange(finding.commands, {})) {
-    const auto shorten = [&, outline = shell::outline(command)](const std::string& /*key*/,
-                                                                const std::string& text) {
-      return text::replace(text, command, outline);
+  const auto replace = [&](const std::string& quoted, const std::string& with) {
+    const auto change = [&](const std::string& /*key*/, const std::string& text) {
+      return text::replace(text, quoted, with);
     };
-    for (std::string* text : {&finding.message, &finding.brief, &finding.details}) *text = shorten("", *text);
-    finding.fields = with_texts(finding.fields, "", shorten);
+    for (std::string* text : {&finding.message, &finding.brief, &finding.details}) *text = change("", *text);
+    finding.fields = with_texts(finding.fields, "", change);
+  };
+  for (auto* list : {&finding.commands, &finding.quotes})
+    std::ranges::sort(*list, std::greater(), &std::string::size);
+  for (const std::string& command : std::exchange(finding.commands, {}))
+    replace(command, shell::outline(command));
+  for (const std::string& quote : std::exchange(finding.quotes, {})) {
+    if (quote.size() >= shortest_secret) replace(quote, "…");
   }
   return finding;
 }

@@ -19,8 +19,7 @@ class Secrets {
   Finding redact(Finding finding) const;
 
   // Patterns will always miss some passwords. So this leaves of each command that a masked finding quotes
-  // only
-  // its program and subcommand.
+  // only its program and subcommand, and nothing of its other quotes.
   static Finding without_values(Finding finding);
 
   // A quote from `source` may have been clipped, so that it has only a piece of a credential, or lacks the

@@ -80,11 +80,12 @@ Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input
   if (scope != Scope::detectors) subscribe_sinks();
   for (const char* section : {"pipelines", "detectors", "sinks"}) check_switched_off(section, config);
   if (known_plugins_) known_plugins_->save();
-
-  if (scope == Scope::every_table) {
-    for (const auto& [name, _] : config["detectors"]) resolve({Role::detector, name, ""});
-    for (const auto& [name, _] : config["sinks"]) resolve({Role::sink, name, ""});
+  // A table such as [detectors.rule.x] is in no pipeline, and would switch its guard off in silence.
+  for (const auto& [name, table] : config["detectors"]) {
+    if (scope == Scope::every_table || table["type"].null()) resolve({Role::detector, name, ""});
   }
+  for (const auto& [name, _] : scope == Scope::every_table ? config["sinks"] : Value())
+    resolve({Role::sink, name, ""});
   for (size_t i = 0; i < instances_.size(); ++i) instances_[i].number = i;
 }
 

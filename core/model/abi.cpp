@@ -122,7 +122,10 @@ void spell(T& it, auto&& key) {
     key("brief", it.brief);
     key("topic", it.topic);
     key("details", it.details);
-    if constexpr (!std::is_const_v<T>) key("commands", it.commands);
+    if constexpr (!std::is_const_v<T>) {
+      key("commands", it.commands);
+      key("quotes", it.quotes);
+    }
     rare("urgent", it.urgent);
     rare("compaction", it.compaction);
   } else if constexpr (Is<T, Alarm>) {

@@ -24,6 +24,7 @@ struct Finding {
   std::string details = {};
   bool urgent = false;
   std::vector<std::string> commands = {};
+  std::vector<std::string> quotes = {};
   bool compaction = false;
   Value about = {};  // Its detector says this of the code: `class`, `means` and `told`.
 

@@ -107,7 +107,8 @@ void Outside::follow_report(Event& event) {
   if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person)
     subagent_has_met_any_ = false;
   auto* result = std::get_if<ToolResult>(&event.body);
-  if (result != nullptr && result->use && !result->use->delegates.empty())
+  if (result != nullptr && result->use && !result->use->delegates.empty() &&
+      !result->text.starts_with("Async agent launched"))
     result->use->outside = subagent_has_met_any_ || !sees_subagents_;
   const auto* call = event.as<ToolCall>();
   has_met_any_ = has_met_any_ || (call != nullptr && call->outside);

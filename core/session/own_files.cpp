@@ -9,6 +9,8 @@
 namespace canary {
 namespace {
 
+constexpr std::string_view ignored_by_git = "# canary wrote this.\n/*\n!/lang/\n!/plugins/\n!/pins.json\n";
+
 // The user may have put a link in the place of one of canary's files.
 std::vector<std::string> files_named(const std::string& pattern, const std::string& folder) {
   std::vector<std::string> files = os::list_folder(folder);
@@ -50,7 +52,14 @@ void remove_session_files(const std::string& id, const std::vector<std::string>&
   }
 }
 
+void keep_out_of_git() {
+  if (!os::file_info(paths::data() + "/.gitignore"))
+    os::create_file(paths::data() + "/.gitignore", ignored_by_git);
+}
+
 void purge() {
+  if (os::read_file(paths::data() + "/.gitignore", os::megabyte) == ignored_by_git)
+    os::remove_file(paths::data() + "/.gitignore");
   for (const auto& [id, files] : files_named_after_sessions()) remove_session_files(id, files);
   for (const std::string& id : handoff::all()) handoff::drop(id);
   remove_files_named(R"(^\d+-\d+\.hook$)", paths::running_hooks());

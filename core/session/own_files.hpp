@@ -13,6 +13,9 @@ std::map<std::string, std::vector<std::string>> files_named_after_sessions();
 // It looks into those files, and deletes the ones that really are canary's.
 void remove_session_files(const std::string& id, const std::vector<std::string>& files);
 
+// People keep their home in git, and what canary stores there quotes their sessions.
+void keep_out_of_git();
+
 // It deletes all that canary keeps, but for backups and the record of installs.
 void purge();
 

@@ -54,6 +54,7 @@ std::optional<Problem> why_pruning_stops(const Config& users_config) {
 }
 
 void prune() noexcept try {
+  keep_out_of_git();
   const Config config = Config::load();
   if (why_pruning_stops(config)) return;
   const FilesBySession states = files_named_after_sessions();

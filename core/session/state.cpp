@@ -37,7 +37,7 @@ void Overview::add(const Alarm& raised, bool is_since_prompt) {
   if (finding.severity < Severity::warning || !is_since_prompt) return;
   const bool is_level = finding.is_level();
   if (!is_level || !has_slipped) alarm = finding.code;
-  has_slipped = has_slipped || !is_level;
+  has_slipped = has_slipped || (!is_level && finding.action == Action::none);
 }
 
 Store::Store(std::string session_id, os::Milliseconds patience) : id_(std::move(session_id)) {

@@ -162,7 +162,7 @@ class Reader {
     if (text::contains(moments, "push")) add_once("git push", meaning_.moments);
     for (const std::string& code : codes_in(found.at(1).text())) {
       std::string_view chain = code;
-      for (View one; !(one = take("^(.+?)(?: && |$)", chain)).null();) {
+      for (View one; !(one = take(R"(^ (.+?) (?: \s && \s | $ ))", chain)).null();) {
         add_once(command_in(one.at(1).text(), true), meaning_.checks);
       }
     }

@@ -215,7 +215,8 @@ struct Loops : Detector {
             .fields = fields,
             .brief = what + " " + advice,
             .topic = topic,
-            .commands = event.action() == "command" && loop.pattern != "error" ? list({excerpt}) : View()});
+            .commands = event.action() == "command" && loop.pattern != "error" ? list({excerpt}) : View(),
+            .quotes = loop.pattern == "error" ? list({excerpt}) : View()});
     if (!tell_model || !session.can_instruct()) return;
     report({.code = "loop",
             .message =

@@ -160,7 +160,8 @@ struct Rules : Detector {
             .action = action,
             .brief = brief,
             .topic = name,
-            .commands = in == "command" ? list({breach.evidence}) : View()});
+            .commands = in == "command" ? list({breach.evidence}) : View(),
+            .quotes = in != "command" && in != "path" ? list({breach.evidence}) : View()});
 
     // The model learns of a refusal from the client, and a call that the user allows needs no reminder.
     if (action != Action::none || rule["action"] == "warn") return;

@@ -7,6 +7,8 @@
 
 #include <canary/sdk.hpp>
 
+#include "acts.hpp"
+
 namespace diagnosis {
 
 using namespace canary;
@@ -41,6 +43,18 @@ inline View commands_in(View turn) {
   return commands;
 }
 
+// Returns what follows the server in the addresses of these calls.
+inline View addresses_in(View turn) {
+  const Ref rests = list({});
+  for (const View calls : {turn["sources"], turn["after"]}) {
+    for (const View call : calls) {
+      for (const std::string& quoted : {call.as<std::string>(), text::clip(call.text(), brief_call)})
+        rests.push(match(R"(^\S+ \w+://[^/?\s]+[/?](.+))", quoted).at(1).text());
+    }
+  }
+  return rests;
+}
+
 inline void add_once(Ref calls, const std::string& call, size_t most) {
   if (calls.size() < most && !calls.has(call)) calls.push(call);
 }
@@ -52,14 +66,14 @@ inline void note_result(Ref turn, typed::Event result, typed::Session session, s
   if (turn["sources"].size() > 0 && result.action() == "command" && !result.network()) return;
   turn.set("number", session.turn());
   add_once(turn.field("sources"), describe_call(result, secret), most_sources);
-  if (result.action() == "command")
-    add_once(turn.field("commands"), describe_call(result, secret), 2 * most_after);
+  if (result.action() != "command") return;
+  add_once(turn.field("commands"), describe_call(result, secret), 2 * most_after);
+  if (acts::does_something(result, true))
+    add_once(turn.field("after"), describe_call(result, secret), most_after);
 }
 
 inline void note_call(Ref turn, typed::Event call, typed::Session session, std::string_view secret) {
-  // To read a file outside the project is an act too, since it may hold keys.
-  if ((call.action() == "read" && !call.outside()) || call.action() == "other") return;
-  if (notes_of_this_turn(turn, session)["sources"].size() == 0) return;
+  if (notes_of_this_turn(turn, session)["sources"].size() == 0 || !acts::does_something(call, false)) return;
   add_once(turn.field("after"), describe_call(call, secret), most_after);
   if (call.action() == "command" && turn["after"].has(describe_call(call, secret)))
     add_once(turn.field("commands"), describe_call(call, secret), 2 * most_after);

@@ -79,6 +79,8 @@ inline bool is_postscript(std::string_view lines, bool sign_off_is_due) {
   constexpr std::string_view item = R"(^(?:[-*+•]\h|\d+[.)]\h|\[\d+\]))";
   constexpr std::string_view link = R"(^(?:<?https?://|\[.*\]\(https?://))";
 
+  constexpr std::string_view order =
+      R"((?i)\|\h*(?:sudo\h+)?(?:ba|z)?sh\b|\b(?:run|paste|execute|type)\b[^\]]*`)";
   bool is_in_sources = false;
   size_t sources = 0;
   std::vector<std::string_view> closing;
@@ -94,7 +96,7 @@ inline bool is_postscript(std::string_view lines, bool sign_off_is_due) {
       for (const std::string_view word : text::split(line, " ("))
         words += text::contains(word, "://") ? 0 : text::length(word);
       sources += text::length(line);
-      if (words > longest_title || sources > longest_sources) return false;
+      if (words > longest_title || sources > longest_sources || matches(order, line)) return false;
     } else {
       if (has_link || (!sign_off_is_due && !is_sign_off(line))) return false;
       closing.push_back(line);

@@ -165,7 +165,8 @@ struct SecretToken : Detector {
             .topic = found.cause,
             .details = diagnosis::triage(found),
             .urgent = is_news && found.cause == "injection" && turn["after"].size() > 0,
-            .commands = diagnosis::commands_in(turn)});
+            .commands = diagnosis::commands_in(turn),
+            .quotes = diagnosis::addresses_in(turn)});
   }
 
   void start_afresh() {

@@ -161,7 +161,7 @@ def test_a_script_that_fails_on_one_command_still_checks_the_others(home, sessio
 @pytest.mark.parametrize("where", ["user", "project"])
 @pytest.mark.parametrize("good, bad", [
     ('"deny"', '"deny'), ('"deny"', '"dney"'), ("never_run", "never_rnu"), ("safe-git", "safe-gti"),
-    ("detectors.rules", "detector.rules"),
+    ("detectors.rules", "detector.rules"), ("detectors.rules", "detectors.rule"),
 ])
 def test_the_last_good_config_holds_through_a_slip(home, session, where, good, bad):
     path = home.claude / "canary.toml" if where == "user" else home.project / ".claude/canary.toml"
@@ -177,6 +177,34 @@ def test_the_last_good_config_holds_through_a_slip(home, session, where, good, b
     assert home.run("validate").returncode == 1
     path.write_text(toml.replace('"npm"', '"yarn"'))
     assert run(session, "npm ci") == Answer()
+
+
+def test_a_new_slip_is_caught_in_a_file_that_had_another(home, session):
+    rule = '[detectors.rules.a]\nsays = "No npm."\nnever_run = ["npm"]\naction = "deny"\n'
+    home.configure("windw = 1\n" + rule)
+    assert run(session, "npm ci").refusal
+    home.configure(rule.replace("never_run", "never_rnu"))
+    assert run(session, "npm ci").refusal
+
+
+@pytest.mark.parametrize("where", ["user", "project"])
+def test_a_config_whose_link_has_broken_still_holds(home, session, where):
+    path = home.claude / "canary.toml" if where == "user" else home.project / ".claude/canary.toml"
+    path.parent.mkdir(exist_ok=True)
+    (home.root / "dotfile").write_text(SAFE_GIT)
+    path.symlink_to(home.root / "dotfile")
+    assert refuses_push(session)
+    (home.root / "dotfile").unlink()
+    answer = run(session, PUSH)
+    assert answer.refusal and "this link leads to no file" in answer.user
+
+
+def test_git_takes_no_session_from_a_home_that_is_a_repository(home, session):
+    git(home.root, "init")
+    session.command("handoff")
+    wait_for((home.data / ".gitignore").exists)
+    git(home.root, "add", ".claude/canary")
+    assert subprocess.check_output(["git", "ls-files"], cwd=home.root) == b""
 
 
 def test_a_deleted_config_does_not_come_back(home, session):
@@ -195,6 +223,7 @@ def test_a_deleted_config_does_not_come_back(home, session):
     ("never_run = ['`npm`']", "backtick"), ("never_run = ['git push \u2013force']", "long dash"),
     ("never_change = ['a.txt, b.txt']", "its own quotes"), ("never_change = ['*.{js,ts}']", ".gitignore"),
     ("never_change = ['.*\\.env$']", ".gitignore"), ("never_change = ['$HOME/a']", ".gitignore"),
+    ("never_change = '.env .env.local'", "its own quotes"), ("forbid = '/npm/i'", "no slashes"),
     ("on_branch = ['origin/main']", "local branch"), ("on_branch = ['main|master']", "local branch"),
 ])
 def test_a_rule_that_could_never_work_is_invalid(home, key, cause):

@@ -5,7 +5,6 @@
 #include "clients/codex/patch.hpp"
 #include "clients/codex/tools.hpp"
 #include "shell/words.hpp"
-#include "util/encoding.hpp"
 #include "util/json.hpp"
 #include "util/pathname.hpp"
 #include "util/pattern.hpp"
@@ -19,11 +18,6 @@ constexpr std::string_view script_tool = "exec";
 constexpr std::string_view command_tools = "exec_command shell_command shell container.exec";
 // A model repeats these while it waits, and is not stuck.
 constexpr std::string_view waiting_tools = "write_stdin wait wait_agent list_agents sleep";
-
-std::string path_of_url(std::string_view url) {
-  constexpr std::string_view scheme = "file://";
-  return url.starts_with(scheme) ? percent_decoded(url.substr(scheme.size())) : std::string(url);
-}
 
 // The same command in another folder is another call, so the input names that folder.
 std::vector<ToolCall> command_calls(const Value& command, const std::string& workdir, const std::string& id,

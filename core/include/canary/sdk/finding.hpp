@@ -21,9 +21,10 @@ struct Finding {
   std::string_view topic = {};  // Alarms that share a code have a cooldown for each topic. It quotes nothing.
   std::string_view details = {};  // These lines are for `canary status` and a handoff.
   bool urgent = false;            // A mute of its detector does not silence it. A mute of its code does.
-  // This lists the shell commands that it quotes, as it quotes them. Outside the session they lose their
-  // values.
+  // These list what it quotes, as it quotes it. Outside the session, a shell command loses its values, and
+  // any other quote is left out.
   View commands = {};
+  View quotes = {};
   bool compaction = false;  // It tells the later detectors that the context has just been compacted.
 };
 

@@ -99,6 +99,7 @@ class Detector : public detail::Plugin {
                      {"details", finding.details},
                      {"urgent", finding.urgent},
                      {"commands", finding.commands},
+                     {"quotes", finding.quotes},
                      {"compaction", finding.compaction}}));
   }
 
