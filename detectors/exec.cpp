@@ -8,7 +8,7 @@ using namespace canary;
 
 constexpr std::string_view kinds =
     "prompt instructions usage tool_call tool_result reply compaction summary "
-    "session_start before_prompt before_tool after_tools before_compact session_end reset doctor";
+    "session_start before_prompt before_tool after_tools before_compact session_end reset doctor scan_end";
 
 // The host stops a slow detector long before this.
 constexpr int64_t timeout_ms = 60'000;

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The Claude Code plugin runs canary through this. The npm package brings the program; a clone needs it installed.
 root=${0%/hooks/*}
-for program in "$root"/node_modules/*/bin/canary "$HOME/.local/libexec/canary/current/bin/canary"; do
+for program in "$root"/node_modules/@*/*/bin/canary "$HOME/.local/libexec/canary/current/bin/canary"; do
   [ -x "$program" ] && exec "$program" "$@"
 done
 for program in "$(command -v canary)" "$HOME/.local/bin/canary" /usr/local/bin/canary /opt/homebrew/bin/canary; do

@@ -13,7 +13,7 @@ const fail = (message) => {
 /** @type {() => string} */
 const findProgram = () => {
   const platform = `${process.platform}-${process.arch}`;
-  const wanted = `${name}-${platform}`;
+  const wanted = `@${name}/${platform}`;
   if (!(wanted in optionalDependencies)) {
     return fail(`there is no prebuilt program for ${platform}; build it from a clone with scripts/install`);
   }

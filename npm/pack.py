@@ -34,7 +34,8 @@ def platform_manifest(target: str) -> Json:
     del fields["bin"], fields["engines"]
     system, processor = target.split("-")
     libc = {"libc": ["glibc"]} if system == "linux" else {}
-    return fields | {"name": f"{fields['name']}-{target}", "os": [system], "cpu": [processor], **libc}
+    # The registry often takes a new name with "win32" in it for spam, unless it has a scope.
+    return fields | {"name": f"@{fields['name']}/{target}", "os": [system], "cpu": [processor], **libc}
 
 
 def main_manifest() -> Json:
@@ -61,7 +62,8 @@ def files_under(base: Path, *parts: str) -> dict[str, Path]:
 
 
 def write_package(folder: Path, manifest: Json, files: dict[str, Path | Json]) -> None:
-    with tarfile.open(folder / f"{manifest['name']}-{manifest['version']}.tgz", "w:gz") as archive:
+    stem = manifest["name"].removeprefix("@").replace("/", "-")
+    with tarfile.open(folder / f"{stem}-{manifest['version']}.tgz", "w:gz") as archive:
         for name, source in sorted((files | {"package.json": manifest}).items()):
             content = source.read_bytes() if isinstance(source, Path) else json.dumps(source, indent=2).encode()
             entry = tarfile.TarInfo(f"package/{name}")

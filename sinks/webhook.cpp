@@ -72,10 +72,11 @@ struct Webhook : Notification {
   double timeout =
       option("timeout", 5.0, "Each try may take this many seconds. All tries together end after 25 seconds.",
              {.min = 0.1});
-  int64_t retries =
-      option("retries", 2,
-             "Try again this many times after a timeout, a refused connection, or a status of 429 or 5xx.",
-             {.min = 0});
+  int64_t retries = option("retries", 2,
+                           "Try again this many times after a refused connection, a status of 408, 429, 500 "
+                           "or 502 to 504, or a timeout. A slow server may then get a finding twice, and one "
+                           "that asks to wait over 20 seconds gets no further try.",
+                           {.min = 0});
   bool include_text = option("include_text", false,
                              "Also send words from the conversation: what the finding quotes, the text of "
                              "the event and your latest prompt.");

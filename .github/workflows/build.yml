@@ -18,11 +18,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, ubuntu-24.04, macos-15]
+        system: [ubuntu-24.04, macos-15]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Allow the user namespaces that the client tests run in
         if: matrix.system == 'ubuntu-24.04'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -31,6 +31,16 @@ jobs:
         run: |
           CLAUDE_CONFIG_DIR="$RUNNER_TEMP/claude" PREFIX="$RUNNER_TEMP/prefix" scripts/install --yes
           tests/packages/needs_only_the_system.sh "$RUNNER_TEMP/prefix"
+
+  test-oldest:
+    runs-on: ubuntu-24.04
+    container:
+      image: ubuntu:22.04
+      options: --init --privileged # The client tests make a network namespace.
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - run: scripts/test
 
   package:
     strategy:
@@ -41,13 +51,13 @@ jobs:
           - {target: linux-arm64, system: ubuntu-24.04}
           - {target: win32-x64, system: ubuntu-24.04}
           - {target: darwin-arm64, system: macos-15}
-          - {target: darwin-x64, system: macos-15-intel}
+          - {target: darwin-x64, system: macos-15}
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
           micromamba-binary-path: ${{ runner.temp }}/micromamba/micromamba
@@ -57,11 +67,11 @@ jobs:
       - if: matrix.target == 'win32-x64'
         run: cmake --build build/package/win32-x64 --target faulty
       - if: matrix.target == 'win32-x64'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: test-plugins
           path: build/package/win32-x64/test-plugins/faulty.dll
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -73,15 +83,20 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {target: linux-x64, system: ubuntu-22.04}
-          - {target: linux-arm64, system: ubuntu-22.04-arm}
-          - {target: darwin-arm64, system: macos-15}
-          - {target: darwin-x64, system: macos-15-intel}
+          - {target: linux-x64, system: ubuntu-24.04, container: "ubuntu:22.04", node: x64}
+          - {target: linux-arm64, system: ubuntu-24.04-arm, container: "ubuntu:22.04", node: arm64}
+          - {target: darwin-arm64, system: macos-15, node: arm64}
+          - {target: darwin-x64, system: macos-15, node: x64} # Rosetta runs it.
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+          architecture: ${{ matrix.node }}
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -96,16 +111,16 @@ jobs:
     runs-on: windows-2025
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: win32-x64
           path: dist
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: test-plugins
           path: build/test-plugins
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Run the main job, and the installed commands in Git Bash and PowerShell
@@ -131,15 +146,15 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [test, try-package, windows]
+    needs: [test, test-oldest, try-package, windows]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:
       contents: write
       id-token: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: "*64"
           path: artifacts
@@ -150,19 +165,14 @@ jobs:
           for folder in artifacts/*/; do cp -R "$folder". dist; done
           cat artifacts/*/SHA256SUMS >dist/SHA256SUMS
           cd dist && sha256sum --check SHA256SUMS
-      - name: Publish to npm, with the main package last, since it needs the others
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          name=$(jq -r .name npm/package.json)
-          for file in ./dist/npm/"$name"-{linux,darwin,win32}-*.tgz "./dist/npm/$name-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish --provenance --access public "$file"
-          done
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24 # Its npm can publish as a trusted publisher, with no stored token.
+      - name: Publish to npm what is not there yet, with the main package last, since it needs the others
+        run: scripts/publish dist/npm
       - name: Publish the archives, checksums, .deb files and the marketplace
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes \
+          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes \
             dist/*.tar.gz dist/*.zip dist/*.deb dist/SHA256SUMS dist/marketplace/.claude-plugin/marketplace.json

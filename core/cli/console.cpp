@@ -37,12 +37,13 @@ std::string ask(std::string_view question, const std::string& fallback,
   }
 }
 
-bool confirm(std::string_view question) {
+bool confirm(std::string_view question, bool usual) {
   const Value known = Value::list({"y/n", "y", "yes", "n", "no"});
   const auto problem_with = [&](const std::string& answer) {
     return known.has(text::lower(answer)) ? "" : "answer y or n";
   };
-  return text::lower(ask(question, "Y/n", problem_with)).starts_with('y');
+  const std::string answer = text::lower(ask(question, usual ? "Y/n" : "y/N", problem_with));
+return answer == "y/n" ? usual : answer.starts_with('y');
 }
 
 }  // namespace canary::cli

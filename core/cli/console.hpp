@@ -13,7 +13,7 @@ void print_error(std::string_view line);
 void print_raw(std::string_view bytes);
 
 // These throw if there is no answer to be had. ask() goes on until `problem_with` gives "" for the answer.
-bool confirm(std::string_view question);
+bool confirm(std::string_view question, bool usual = true);
 std::string ask(std::string_view question, const std::string& fallback,
                 const std::function<std::string(const std::string&)>& problem_with);
 

@@ -93,8 +93,7 @@ class CommandLine {
               "already have");
     yes_or_no(
         wire, "--hide-token,!--show-token", setup_.hide_token,
-        "Take the secret token off the screen, which is the default. Replies then appear line by line, and "
-        "not word by word");
+        "Take the secret token off the screen, which is the default. Replies then appear by paragraph");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
@@ -191,7 +190,7 @@ class CommandLine {
                        [this] { return plugins(word_); });
     for (const auto& [flag, help] : {std::pair{"json", "Print each plugin's own description as JSON"},
                                      {"schema", "Print a JSON Schema for canary.toml"},
-                                     {"markdown", "Print a reference page in Markdown"}}) {
+                                     {"markdown", "Print a reference page in Markdown"}, {"messages", "Print every English message as TOML, for a translation"}}) {
       lister->add_flag_callback(std::string("--") + flag, [this, format = flag] { word_ = format; }, help);
     }
 
@@ -234,7 +233,7 @@ class CommandLine {
     auto* hook =
         add("hook", "Read one hook event from standard input, and print the answer", [] { return 0; });
     hook->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
-    hook->add_option("--client", "Name the agent program that runs this hook. The only one so far is claude")
+    hook->add_option("--client", "Name the agent program that runs this hook: claude, codex or gemini")
         ->type_name("NAME");
     auto* line = add("statusline", "Read the session's status from standard input, and print the status line",
                      [] { return 0; });

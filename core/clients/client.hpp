@@ -122,6 +122,8 @@ struct WindowEvidence {
   int64_t peak = 0;          // This is the largest reading with this model, under the present settings.
   int64_t earlier_peak = 0;  // This one is from before they changed. It shows only what the model can hold.
 
+  int64_t outlived = 0;  // The context has grown well beyond this reading without a compaction.
+
   bool operator==(const WindowEvidence&) const = default;
 };
 
@@ -149,9 +151,9 @@ struct Client {
   const Screen* screen = nullptr;
 
   std::vector<TranscriptFolder> (*transcript_folders)();
-  // It gives the session's id, if the file with these first bytes is one of this client's main transcripts.
-  // It gives "" for another of its transcripts, and throws for a format of its own that canary does not read.
-  std::optional<std::string> (*identify)(const std::string& path, std::string_view start);
+  // It gives the session's id, if the file with this first record is one of this client's main transcripts.
+  // It gives "" for another of its transcripts. The record is null while the first line is not whole.
+  std::optional<std::string> (*identify)(const std::string& path, const Value& first);
   // One file can hold several agents. The saved state is that of `agent`, and is null at first.
   std::unique_ptr<Decoder> (*decoder)(const std::string& agent, const Value& saved);
   ToolCall (*describe_call)(std::string tool, Value input, const std::string& folder);

@@ -21,10 +21,14 @@ std::string tail_of(const std::string& path, size_t bytes) try {
   return "";
 }
 
-std::vector<std::string> folders_down_to(const std::string& project) {
+std::vector<std::string> folders_down_to(const std::string& project,
+                                         const std::vector<std::string>& markers) {
   if (!pathname::is_absolute(project)) return {};
   std::vector<std::string> folders{project};
-  while (!os::file_info(folders.front() + "/.git")) {
+  const auto is_there = [&](const std::string& marker) {
+    return os::file_info(folders.front() + "/" + marker).has_value();
+  };
+  while (std::ranges::none_of(markers, is_there)) {
     if (pathname::is_top(folders.front())) return {project};
     folders.insert(folders.begin(), os::parent_of(folders.front()));
   }

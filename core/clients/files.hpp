@@ -10,7 +10,8 @@ namespace canary {
 std::string text_if_readable(const std::string& path);
 std::string tail_of(const std::string& path, size_t bytes);
 
-// It gives the folders from the root of the working tree down to this one.
-std::vector<std::string> folders_down_to(const std::string& project);
+// It gives the folders from the root down to this one. The root is the nearest that holds one of the markers.
+std::vector<std::string> folders_down_to(const std::string& project,
+                                         const std::vector<std::string>& markers = {".git"});
 
 }  // namespace canary

@@ -4,13 +4,28 @@
 
 #include "clients/claude/claude.hpp"
 #include "clients/codex/codex.hpp"
+#include "clients/formats.hpp"
 #include "clients/gemini/gemini.hpp"
 #include "config/options.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "util/json.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
+
+namespace {
+
+// It is the first line, or else the whole file if that is one JSON document.
+Value first_record(const os::File& file, std::string_view start) {
+  const size_t end = start.find('\n');
+  if (auto line = parse_json(start.substr(0, end))) return std::move(*line);
+  const std::string more = file.read_at(0, std::min<uint64_t>(file.size(), 16 * os::megabyte));
+  if (auto line = parse_json(std::string_view(more).substr(0, more.find('\n')))) return std::move(*line);
+  return parse_json(more).value_or(Value());
+}
+
+}  // namespace
 
 std::span<const Client* const> all_clients() {
   static const std::array clients{&claude::client, &codex::client, &gemini::client};
@@ -34,10 +49,13 @@ const Client& client_named(std::string_view name) {
 std::optional<Transcript> identify_transcript(const std::string& path) {
   const auto file = os::File::open(path);
   if (!file) return std::nullopt;
-  const std::string start = file->read_at(0, 4096);
+  const std::string start = file->read_at(0, 32'768);
+  const Value first = first_record(*file, start);
+  if (const std::string format = unread_format(first, start); !format.empty())
+    throw std::runtime_error(text::format("{}:1: canary does not read {}", path, format));
   // Claude Code takes any transcript whose name could be a session's id, so it is asked last.
   for (const Client* client : all_clients() | std::views::reverse) {
-    if (const auto id = client->identify(path, start)) return Transcript{*client, *id};
+    if (const auto id = client->identify(path, first)) return Transcript{*client, *id};
   }
   return std::nullopt;
 }
@@ -47,6 +65,17 @@ std::vector<TranscriptFolder> transcript_folders() {
   for (const Client* client : all_clients())
     std::ranges::copy(client->transcript_folders(), std::back_inserter(folders));
   return folders;
+}
+
+std::vector<std::string> transcripts_named(const std::string& part, const std::vector<std::string>& folders) {
+  std::vector<std::string> files;
+  for (const std::string& folder : folders) {
+    for (std::string& file : os::files_below(folder)) {
+      if (file.ends_with(".jsonl") && text::contains(os::name_of(file), part))
+        files.push_back(std::move(file));
+    }
+  }
+  return files;
 }
 
 std::string current_session() {

@@ -20,10 +20,12 @@ struct Transcript {
   std::string session_id;  // It is "" unless the file is the main transcript of a session.
 };
 
-// It gives nothing if no client knows the file, and throws if one knows that it cannot read it.
+// It gives nothing if no client knows the file, and throws for a format that canary does not read.
 std::optional<Transcript> identify_transcript(const std::string& path);
 
 std::vector<TranscriptFolder> transcript_folders();
+
+std::vector<std::string> transcripts_named(const std::string& part, const std::vector<std::string>& folders);
 
 // It gives the id of the session whose shell runs this command, or "".
 std::string current_session();

@@ -87,7 +87,8 @@ bool unhooks_canary(const std::string& path, const ToolCall& call, const Client&
   if (std::ranges::none_of(files, is_it)) return false;
   if (text::contains(to_json(call.input), "disableAllHooks")) return true;
   const std::string& old_text = call.removed;
-  if (!old_text.empty()) return text::contains(old_text, "canary") || text::contains(old_text, "hooks");
+  if (text::contains(old_text, "canary")) return true;
+if (!old_text.empty() && !text::contains(old_text, "\"hooks\"")) return false;
   return text::contains(os::read_file(path, 16 * os::megabyte).value_or(""), "canary");
 }
 
@@ -112,6 +113,11 @@ bool tampers(const ToolCall& call, const Client& client, const std::string& proj
 
 }  // namespace
 
+bool may_tamper(const ToolCall& call) {
+  return call.action != ToolAction::read &&
+         text::contains_any(call.target, {"canary", "/settings.", "hooks.json", ".codex/"});
+}
+
 std::optional<Finding> find_tampering(const ToolCall& call, const Client& client, const Facts& facts) {
   if (!tampers(call, client, facts.project)) return std::nullopt;
   const std::string brief = phrase(facts.language, "canary_changed");
@@ -128,7 +134,8 @@ std::optional<Finding> find_tampering(const ToolCall& call, const Client& client
       .fields = Value::table({{"tool", call.tool}, {"call", evidence}}),
       .brief = brief,
       .topic = std::to_string(text::fingerprint(evidence)),
-      .commands = call.action == ToolAction::command ? std::vector{target} : std::vector<std::string>()};
+      .commands = call.action == ToolAction::command ? std::vector{target} : std::vector<std::string>(),
+      .about = Value::table({{"class", "slip"}, {"means", "Changed or silenced canary"}})};
 }
 
 }  // namespace canary

@@ -6,6 +6,9 @@
 
 namespace canary {
 
+// This quick check is for a scan, which cannot follow a link as it was then.
+bool may_tamper(const ToolCall& call);
+
 std::optional<Finding> find_tampering(const ToolCall& call, const Client& client, const Facts& facts);
 
 }  // namespace canary

@@ -134,7 +134,8 @@ void spell(T& it, auto&& key) {
     key("time", it.time);
     key("line", it.line);
     key("tokens", it.tokens);
-  } else if constexpr (!Is<T, ListRules>) {
+    if (it.refused) key("call", std::string(*it.refused ? "refused" : "ran"));
+  } else if constexpr (!std::is_empty_v<T>) {
     static_assert(Is<T, Facts>);
     key("id", it.id);
     key("agent", it.agent);

@@ -119,9 +119,12 @@ struct Doctor {
   std::vector<std::string> files;  // The user would put an instruction for the model into one of these.
 };
 
+// A scan has read the last line of the transcript.
+struct ScanEnd {};
+
 using EventBody = std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary,
                                SessionStart, BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd,
-                               Reset, HealthChange, Save, Load, ListRules, Doctor>;
+                               Reset, HealthChange, Save, Load, ListRules, Doctor, ScanEnd>;
 
 // The names are in the order of the alternatives.
 inline constexpr auto event_kinds = names_of(typed::Kind{});

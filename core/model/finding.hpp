@@ -42,7 +42,9 @@ struct Alarm {
   std::optional<int64_t> time;
   std::optional<int64_t> line;
   std::optional<int64_t> tokens;
-  std::string reply = {};  // If a scan has found this in a reply, it has both ends of that reply.
+  std::string call_id = {};          // It is about this tool call.
+  std::optional<bool> refused = {};  // A scan learns this from the call's result.
+  std::string reply = {};            // If a scan has found this in a reply, it has both ends of that reply.
 };
 
 }  // namespace canary

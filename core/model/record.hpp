@@ -61,8 +61,18 @@ struct Title {
   bool by_person = false;
 };
 
+// The conversation began in another transcript, of which this many bytes are its history.
+struct Base {
+  std::string id;
+  uint64_t bytes = 0;
+  bool is_same_session = false;
+};
+
+// The model has made a call, and the transcript does not tell what it was.
+struct UnreadCall {};
+
 using Record = std::variant<ModelOutput, ApiError, UserTurn, TurnEnd, Rewind, CompactionMark, Summary, Prompt,
-                            Instructions, ToolResult, Aside, ClientText, Title>;
+                            Instructions, ToolResult, Aside, ClientText, Title, Base, UnreadCall>;
 
 // It tells whether the record is one of those that a Rewind counts.
 inline bool starts_turn(const Record& record) {
@@ -76,6 +86,9 @@ struct Line {
   std::string cwd;
   std::optional<int64_t> time;
   std::optional<int64_t> number;
+  int64_t id = 0;  // A copy of the line in another file has the same. It is 0 if that cannot be told.
+  bool is_from_fork = false;  // It says that it was copied.
+  bool is_history = false;    // It has happened in another session.
   bool headless = false;
   bool rewinds_unseen = false;   // This client writes nothing of a rewind until the conversation goes on.
   bool has_unseen_past = false;  // It is the first line here, but the conversation began before it.

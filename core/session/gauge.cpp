@@ -21,6 +21,8 @@ std::optional<Usage> Gauge::read(const ModelOutput& output) {
   tokens_ = output.tokens;
   // A reading from before a switch says nothing about the new model's window.
   if (!just_switched_ || model_.find(output.model) != std::string::npos) peak_ = std::max(peak_, tokens_);
+  if (tokens_ >= landmark_ + well_beyond_) outlived_ = std::max(outlived_, std::exchange(landmark_, tokens_));
+  landmark_ = std::min(landmark_, tokens_);
   message_id_ = output.message_id;
   comparable_ = true;
   just_compacted_ = false;
@@ -55,13 +57,13 @@ Compaction Gauge::compaction(const char* source, const std::string& trigger) {
 void Gauge::report(const std::string& model, int64_t size) {
   if (!model.empty()) switch_model(model, true);
   if (size <= 0) return;
-  if (reported_size_ > 0 && size != reported_size_) peak_ = earlier_peak_ = 0;
+  if (reported_size_ > 0 && size != reported_size_) peak_ = earlier_peak_ = outlived_ = landmark_ = 0;
   reported_size_ = size;
 }
 
 void Gauge::switch_model(const std::string& model, bool reported) {
   if (model != model_ && !model_.empty()) {
-    reported_size_ = peak_ = earlier_peak_ = 0;
+    reported_size_ = peak_ = earlier_peak_ = outlived_ = landmark_ = 0;
     just_switched_ = reported;
   }
   model_ = model;

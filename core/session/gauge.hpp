@@ -21,15 +21,20 @@ class Gauge {
   void new_prompt() { record_due_ = just_switched_ = false; }
   void set_peak_aside() { earlier_peak_ = std::max(earlier_peak_, std::exchange(peak_, 0)); }
 
+  // A scan has only today's settings, so it gives up an assumed window sooner.
+  void doubt_sooner() { well_beyond_ = 8000; }
+
   int64_t tokens() const { return tokens_; }
   WindowEvidence evidence() const {
-    return {model_, model_is_reported_, reported_size_, peak_, earlier_peak_};
+    return {model_, model_is_reported_, reported_size_, peak_, earlier_peak_, std::min(outlived_, peak_)};
   }
 
   void fields(auto&& field) {
     field("tokens", tokens_);
     field("peak", peak_);
     field("earlier_peak", earlier_peak_);
+    field("outlived", outlived_);
+    field("landmark", landmark_);
     field("stale_from", stale_from_);
     field("message_id", message_id_);
     field("comparable", comparable_);
@@ -50,6 +55,9 @@ class Gauge {
   int64_t tokens_ = 0;
   int64_t peak_ = 0;  // WindowEvidence explains these two.
   int64_t earlier_peak_ = 0;
+  int64_t outlived_ = 0;
+  int64_t well_beyond_ = 16'000;
+  int64_t landmark_ = 0;    // This reading is the next that may be outlived.
   int64_t stale_from_ = 0;  // This is the reading before the last compaction.
   std::string message_id_;
   bool comparable_ = true;

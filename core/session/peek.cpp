@@ -2,14 +2,15 @@
 
 namespace canary {
 
-uint64_t find_tail(const Client& client, const os::File& file, uint64_t from, const std::string& agent) {
-  const uint64_t size = file.size();
+uint64_t find_tail(const Client& client, const os::File& file, uint64_t from, const std::string& agent,
+                   uint64_t end) {
+  const uint64_t size = std::min(file.size(), end);
   for (const uint64_t length : {os::megabyte, 8 * os::megabyte, line_limit + 8 * os::megabyte}) {
     if (size <= from + length) return from;
     // This is the middle of a line, whose rest reads as one unreadable line.
     const uint64_t start = size - length;
     const auto decoder = client.decoder(agent, {});
-    Reader reader(file, start, *decoder);
+    Reader reader(file, start, *decoder, size);
     while (const auto line = reader.next()) {
       const auto* output = line->find<ModelOutput>();
       const bool shows_size =

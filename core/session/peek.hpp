@@ -7,7 +7,8 @@ namespace canary {
 
 // It gives an offset from which the agent's last reading can still be seen. That is near the end, and not
 // before `from`.
-uint64_t find_tail(const Client& client, const os::File& file, uint64_t from, const std::string& agent);
+uint64_t find_tail(const Client& client, const os::File& file, uint64_t from, const std::string& agent,
+                   uint64_t end = UINT64_MAX);
 
 // It gives the offset of the person's last prompt if that is near the end, or else the end.
 uint64_t find_last_prompt(const Client& client, const os::File& file);

@@ -57,6 +57,7 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
   facts_.reset_at = unless_zero(mode.read_only || client.pays_by_token() ? 0 : load_usage_reset());
   facts_.read_only = mode.read_only;
   facts_.scan = mode.read_only && mode.makes_moments;
+  if (facts_.scan) state_.conversation.gauge.doubt_sooner();
   facts_.unattended = mode.unattended;
   facts_.subagent_edits = state_.subagent_edits;
   facts_.can_refuse = !mode.makes_moments;
@@ -162,7 +163,9 @@ std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment)
   verdict_.reset();
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
-    alarms_.push_back({finding, event.agent, event.time, event.line, facts_.tokens});
+    const auto* before = event.as<BeforeTool>();
+    alarms_.push_back({finding, event.agent, event.time, event.line, facts_.tokens,
+                       before != nullptr && !finding.is_level() ? before->call.id : ""});
   }
   return findings;
 }

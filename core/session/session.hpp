@@ -109,7 +109,8 @@ class Session {
   std::optional<Value> serve_handoffs(std::string_view name, const Value& in);
   void end_prose_turn();
   void start_over();
-  uint64_t read_history(const os::File& file, uint64_t from, uint64_t end);
+  void read_base(const Base& base);
+  uint64_t read_history(const os::File& file, uint64_t from, uint64_t end, uint64_t size = UINT64_MAX);
   uint64_t read_from(const os::File& file, uint64_t from, bool replay,
                      const std::function<bool(uint64_t)>& enough, uint64_t end = UINT64_MAX);
   const Config& config() const { return runner().wiring().config(); }
@@ -127,6 +128,7 @@ class Session {
   std::optional<runs::Verdict> verdict_;  // It is there while the detectors see a tool's result.
   std::vector<Alarm> alarms_;
   size_t alarms_before_prompt_ = 0;
+  int bases_read_ = 0;
   std::vector<Delivery> slow_;
   std::vector<std::string> log_lines_;
   std::function<void(const Event&, const Facts&)> observer_;

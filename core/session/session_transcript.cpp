@@ -1,6 +1,8 @@
 // The part of Session that makes events from the transcript.
+#include "clients/registry.hpp"
 #include "session/peek.hpp"
 #include "session/session.hpp"
+#include "util/pattern.hpp"
 
 namespace canary {
 namespace {
@@ -58,8 +60,8 @@ void Session::start_over() {
 }
 
 // It gives the offset at which it stopped.
-uint64_t Session::read_history(const os::File& file, uint64_t from, uint64_t end) {
-  const uint64_t tail = find_tail(client_, file, from, state_.agent);
+uint64_t Session::read_history(const os::File& file, uint64_t from, uint64_t end, uint64_t size) {
+  const uint64_t tail = facts_.scan ? from : find_tail(client_, file, from, state_.agent, size);
   Conversation& conversation = state_.conversation;
   if (from == 0 && tail > 0) {
     // The head has the first request, and the instructions that follow it.
@@ -90,7 +92,30 @@ uint64_t Session::read_from(const os::File& file, uint64_t from, bool replay,
   return reader.offset();
 }
 
+// The file may have been copied elsewhere with its base, or the base may have been archived.
+void Session::read_base(const Base& base) {
+  constexpr int most_bases = 20;
+  if (base.id.empty() || ++bases_read_ > most_bases) return;
+  std::vector<std::string> folders{os::parent_of(os::real_path(state_.transcript))};
+  if (matches(R"(/\d{4}/\d\d/\d\d$)", folders.front()))
+    folders.push_back(os::real_path(folders.front() + "/../../.."));
+  for (const TranscriptFolder& folder : client_.transcript_folders()) folders.push_back(folder.path);
+  for (const std::string& folder : folders) {
+    for (const std::string& path : transcripts_named(base.id + ".jsonl", {folder})) {
+      const auto file = os::File::open(path);
+      if (!file) continue;
+      auto own = std::exchange(decoder_, client_.decoder(state_.agent, {}));
+      read_history(*file, 0, base.bytes, base.bytes);
+      if (auto reply = state_.conversation.turn.close()) take(std::move(*reply));
+      decoder_ = std::move(own);
+      return;
+    }
+  }
+}
+
 void Session::read(Line line, bool replay) {
+  if (const auto* base = line.find<Base>()) read_base(*base);
+  replay = replay || line.is_history;
   state_.conversation.read(std::move(line), replay, [this](Event event) {
     const auto* instructions = event.as<Instructions>();
     if (instructions != nullptr && state_.instructions.has(instructions->text)) return;

@@ -26,7 +26,7 @@ constexpr size_t red_level = 3;
 struct BudgetLevels : Detector {
   static constexpr About about{.name = "budget_levels",
                                .help = "Warns you as the context window fills.",
-                               .events = "before_prompt before_tool compaction usage prompt reply",
+                               .events = "before_prompt before_tool compaction usage prompt reply scan_end",
                                .thrifty = true};
 
   double yellow =
@@ -96,6 +96,9 @@ struct BudgetLevels : Detector {
     } else if (event.kind() == Kind::before_tool) {
       // If the compaction is due already, this turn will not end before it.
       if (risen && level >= orange_level) warn(level, true, soon && tokens >= compact_at);
+    } else if (event.kind() == Kind::scan_end) {
+      // No prompt follows the last turn, but the report must know how full it left the context.
+      if (risen) warn(level, true, false);
     } else if (event.kind() == Kind::before_prompt) {
       // After a turn that was interrupted, the compaction has not been announced yet.
       if (risen || (is_repeated(level) && event.origin() == "person")) {

@@ -255,12 +255,12 @@ def test_without_the_token(home, example):
 
 
 @tries(QUIETER, "remove-the-prefix-or-the-status-line")
-def test_what_enter_installed_comes_out_again(home, example):
+def test_what_was_chosen_comes_out_again(home, example):
     def installed():
         text = "".join(path.read_text() for path in home.claude.iterdir() if path.suffix in (".md", ".json"))
         return [part for part in ("start with ///", "statusLine", "PreToolUse") if part in text]
 
-    type_in(home, "canary install")
+    type_in(home, "canary install --yes --instruction --statusline")
     assert installed() == ["start with ///", "statusLine", "PreToolUse"]
     type_in(home, example.sh)
     assert installed() == ["PreToolUse"]

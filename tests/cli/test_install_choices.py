@@ -52,7 +52,7 @@ def test_every_choice_takes_effect_and_uninstall_undoes_it(home, scope, toml):
 
 
 def test_the_questions(home):
-    answers = ["", "neither", "hooks", "(", "^>>>", "y", "5", "60%", "", "y"]
+    answers = ["", "neither", "hooks", "(", "^>>>", "y", "5", "60%", "y", "y"]
     shown = home.succeed("install", stdin="\n".join(answers) + "\n")
     assert all(part in shown for part in ("answer one of", "parenthesis", "from 10 to 95"))
     assert "200k model at 108,000 tokens (now 167,000)" in shown and "1M model at 228,000 tokens (now 367,000)" in shown
@@ -169,3 +169,15 @@ def test_the_old_tools_are_switched_off_and_their_files_stay(home):
         calls = home.calls()
         assert len(calls) == (2 if manager == "launchctl" else 1) and "disable" in calls[0]
         assert (home.root / service).stem in calls[-1][-1] and (home.root / service).exists()
+
+
+def test_enter_gives_what_yes_gives(home):
+    def installed(*flags):
+        home.succeed("install", *flags, stdin="\n" * 20)
+        files = {path: path.read_text() for path in home.root.glob(".c*/*.*")}
+        home.succeed("uninstall", "--yes")
+        return files
+
+    for client in ("claude", "codex"):
+        home.stand_in(client)
+    assert installed() == installed("--yes")

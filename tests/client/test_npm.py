@@ -61,7 +61,7 @@ def break_node(user):
 
 def test_npx_installs_a_copy_that_needs_neither_npm_nor_node(user, registry):
     succeed(user, "npx", "--yes", NAME, "install", "--yes", "--statusline")
-    assert registry.downloads() == {NAME, f"{NAME}-{TARGET}"}
+    assert registry.downloads() == {NAME, f"@{NAME}/{TARGET}"}
     shutil.rmtree(user.box.home / ".npm")
     break_node(user)
     with user.terminal() as terminal:
@@ -82,7 +82,7 @@ def test_local_tarballs_need_no_registry_and_an_upgrade_needs_no_new_session(use
         user.turn(terminal, user.obey("Fine."))
         versions = {current.resolve()}
         for number in range(2):
-            (prefix / f"lib/node_modules/{NAME}-{TARGET}/share/canary/release").write_text(str(number))
+            (prefix / f"lib/node_modules/@{NAME}/{TARGET}/share/canary/release").write_text(str(number))
             succeed(user, prefix / "bin/canary", "install", "--yes")
             versions.add(current.resolve())
         shutil.rmtree(prefix)
@@ -94,7 +94,7 @@ def test_local_tarballs_need_no_registry_and_an_upgrade_needs_no_new_session(use
 def test_the_launcher_says_so_if_npm_left_the_program_out(user, registry):
     succeed(user, "npm", "install", "--omit=optional", "--prefix", ".", NAME)
     done = run(user, user.box.project / "node_modules/.bin/canary", "install")
-    assert done.returncode == 1 and f"{NAME}-{TARGET} is not installed" in done.stderr
+    assert done.returncode == 1 and f"@{NAME}/{TARGET} is not installed" in done.stderr
 
 
 def test_the_plugin_brings_the_program_with_it(user, registry, dist):
@@ -104,7 +104,7 @@ def test_the_plugin_brings_the_program_with_it(user, registry, dist):
         terminal.expect("Install for you")
         terminal.press("Enter")
         terminal.expect("Installed canary")
-    assert registry.downloads() == {NAME, f"{NAME}-{TARGET}"}
+    assert registry.downloads() == {NAME, f"@{NAME}/{TARGET}"}
     shutil.rmtree(user.box.home / ".npm", ignore_errors=True)
     [launcher] = user.box.config.glob("plugins/cache/canary/canary/*/bin/canary")
     assert succeed(user, launcher, "--version") == user.canary("--version")

@@ -1,4 +1,5 @@
 """Plugins built outside this checkout, against the installed package."""
+import json
 import re
 import shutil
 import sys
@@ -104,3 +105,26 @@ def test_a_plugin_of_abi_version_1_still_works(home):
     for count in (1, 2):
         seen = f'[{count},"Hi","ready",true,0.5,true,true,1,true,{{}},{{"has":true}}]'
         assert session.prompt("Hi").user == "canary: " + seen
+
+
+def test_claims_built_outside_the_tree_gives_the_same_alarms_and_report(home):
+    folder = home.project / "stranger"
+    shutil.copytree(DOCS.parent / "detectors/claims", folder)
+    (folder / "CMakeLists.txt").write_text(
+        f"cmake_minimum_required(VERSION 3.20)\nproject(x CXX)\nfind_package(canary REQUIRED HINTS {PREFIX})\n"
+        "canary_add_plugin(stranger claims.cpp)\n")
+    shell("cmake -S . -B build && cmake --build build", folder, home.env | {"CXXFLAGS": STRICT})
+    sessions = [Session(home), Session(home)]
+    for session, prompt in zip(sessions, ("Mend the parser.", "请修复解析器。")):
+        session.write_user(prompt)
+        session.write_call("Bash", {"command": "pytest | tail"}, "1 failed in 0.1s")
+        session.write_reply("All tests pass.")
+    bundled = home.scan(), home.succeed("scan")
+    assert len({row["findings"][0]["message"] for row in bundled[0]}) == 2
+
+    # Without the bundled plugin, not even its messages can be borrowed.
+    bare = shutil.copytree(PREFIX, home.root / "bare")
+    (bare / "lib/canary/claims.so").unlink()
+    home.configure(f"detectors.claims.type = '{folder}/build/stranger.so'")
+    shown = [home.start([bare / "bin/canary", "scan", *flags], b"", home.env).stdout.decode() for flags in (["--json"], [])]
+    assert ([json.loads(line) for line in shown[0].splitlines()], shown[1]) == bundled

@@ -5,6 +5,7 @@ import json
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
 
 
 class Registry(ThreadingHTTPServer):
@@ -28,11 +29,12 @@ class Registry(ThreadingHTTPServer):
         self.pages |= {address: content, f"/{name}": json.dumps(listing).encode()}
 
     def downloads(self):
-        return {path.split("/")[1] for path in self.requests if path.endswith(".tgz")}
+        return {path[1:].split("/-/")[0] for path in self.requests if path.endswith(".tgz")}
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.path = unquote(self.path)
         self.server.requests.append(self.path)
         body = self.server.pages.get(self.path, b"{}")
         self.send_response(200 if self.path in self.server.pages else 404)

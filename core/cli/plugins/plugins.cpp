@@ -1,12 +1,26 @@
 #include "drivers/plugins.hpp"
+
+#include <set>
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/plugins/reference.hpp"
+#include "config/built_in.hpp"
 #include "util/json.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
+
+void print_messages(const Value& plugins) {
+  print_raw(built_in("config/lang/en.toml"));
+  std::set<std::string> keys;  // Two plugins may share a message.
+  for (const auto& [_, plugin] : plugins) {
+    if (plugin["messages"]["en"].size() > 0) print_raw("\n# " + plugin["name"].text() + "\n");
+    for (const auto& [key, words] : plugin["messages"]["en"]) {
+      if (keys.insert(key).second) print_raw(key + " = " + to_json(words) + "\n");
+    }
+  }
+}
 
 void print_options(const Value& options, const std::string& indent) {
   for (const auto& [key, option] : options) {
@@ -25,6 +39,7 @@ int plugins(const std::string& format) {
   if (format == "json") print_raw(to_json(list.plugins) + "\n");
   if (format == "schema") print_raw(to_json(json_schema(list.plugins), " ") + "\n");
   if (format == "markdown") print_raw(markdown_reference(list.plugins));
+  if (format == "messages") print_messages(list.plugins);
   for (const auto& [_, plugin] : format.empty() ? list.plugins : Value()) {
     print(text::format("{} ({}): {}\n  path: {}", plugin["name"].text(), plugin["role"].text(),
                        plugin["help"].text(), plugin["path"].text()));

@@ -31,8 +31,8 @@ void add_up(BrokenRules& sum, const BrokenRules& more) {
 }  // namespace
 
 void Report::add(Profile profile) {
-  ++(profile.is_subagent ? subagents : main_sessions);
-  if (profile.skipped_lines > 0) ++damaged;
+  if (!profile.goes_on) ++(profile.is_subagent ? subagents : main_sessions);
+  if (profile.skipped_lines > 0 || profile.unread_calls > 0) ++damaged;
   add_up(slips, profile.slip_counts);
   add_up(levels, profile.level_counts);
   add_up(setup, profile.setup_counts);
@@ -54,7 +54,9 @@ void Report::rank() {
   std::ranges::stable_sort(sessions, std::greater(), need_of_attention);
   std::ranges::sort(start_ups);
   // A subagent has no figures of its own, so a quiet one has nothing to show.
-  std::erase_if(sessions, [](const Profile& session) { return session.is_subagent && session.is_quiet(); });
+  std::erase_if(sessions, [](const Profile& session) {
+    return (session.is_subagent || session.goes_on) && session.is_quiet();
+  });
 }
 
 std::vector<std::pair<std::string, BrokenRule>> most_broken(const Report& report, size_t most) {

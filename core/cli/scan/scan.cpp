@@ -19,8 +19,9 @@ namespace {
 std::set<std::string> transcripts_of_session(const std::string& id) {
   std::set<std::string> files;
   for (const auto& folder : transcript_folders()) {
-    for (const std::string& file : os::files_below(folder.path)) {
-      if (file.ends_with(".jsonl") && os::name_of(file).starts_with(id)) files.insert(file);
+    for (const std::string& file : transcripts_named(id, {folder.path})) {
+      if (os::name_of(file).starts_with(id) || text::contains(os::name_of(file), "-" + id))
+        files.insert(file);
     }
   }
   return files;

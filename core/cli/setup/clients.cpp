@@ -38,8 +38,11 @@ Clients clients_to_install_in(const SetupOptions& options, bool asking) {
     if (asking && is_present(*client)) found.push_back(client);
   }
   if (found.empty() || found == Clients{&default_client()}) return {&default_client()};
-  std::erase_if(found, [](const Client* client) {
-    return !confirm(text::format("{} is on this machine. Set canary up in it?", client->installer().title()));
+  // Enter gives what --yes gives, unless that client is not here.
+  const bool has_default = found.front() == &default_client();
+  std::erase_if(found, [&](const Client* client) {
+    return !confirm(text::format("{} is on this machine. Set canary up in it?", client->installer().title()),
+                    !has_default || client == &default_client());
   });
   return found;
 }

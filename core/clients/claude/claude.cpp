@@ -15,15 +15,7 @@
 namespace canary::claude {
 namespace {
 
-std::optional<std::string> identify(const std::string& path, std::string_view start) {
-  if (start.starts_with(R"({"display":)"))
-    throw std::runtime_error(path +
-                             ":1: canary does not read Claude Code's list of past prompts; name a transcript "
-                             "in its folder `projects`");
-  if (start.starts_with(R"({"type":"result",)"))
-    throw std::runtime_error(
-        path +
-        ":1: canary does not read the output of `claude -p`; name the transcript in its folder `projects`");
+std::optional<std::string> identify(const std::string& path, const Value& /*first*/) {
   const std::string id = os::stem_of(path);
   return is_id(id) && !id.starts_with("agent-") ? std::optional(id) : std::nullopt;
 }

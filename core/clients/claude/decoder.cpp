@@ -42,6 +42,8 @@ struct Entry {
   bool summary = false;
   bool api_error = false;
   bool aborted = false;
+  bool is_denied = false;
+  bool is_from_fork = false;
 };
 
 int64_t print_of(std::string_view uuid) {
@@ -83,6 +85,8 @@ void read_entry(JsonNode json, Entry& entry) {
     if (key == "attachment") entry.attachment = read_attachment(member);
     if (key == "isSidechain") entry.sidechain = member.flag();
     if (key == "entrypoint") entry.headless = member.text_as_written().starts_with("sdk");
+    if (key == "toolDenialKind") entry.is_denied = member.is_text();
+    if (key == "forkedFrom") entry.is_from_fork = member.is_table();
     if (key == "isMeta") entry.meta = member.flag();
     if (key == "isCompactSummary") entry.summary = member.flag();
     if (key == "isApiErrorMessage") entry.api_error = member.flag();
@@ -148,7 +152,10 @@ void add_user(const Entry& entry, Message& message, bool branches, Records& reco
   const auto& blocks = message.content.texts;
   const std::string first = blocks.empty() ? "" : blocks.front();
   if (!message.results.empty()) {
-    for (ToolResult& result : message.results) records.emplace_back(std::move(result));
+    for (ToolResult& result : message.results) {
+      result.refused = result.refused || entry.is_denied;
+      records.emplace_back(std::move(result));
+    }
   } else if (entry.summary) {
     records.emplace_back(Summary{first, gist_of_summary(first)});
   } else {
@@ -226,6 +233,8 @@ class Transcript {
     line.cwd = pathname::normal(entry.cwd);
     line.time = unless_zero(entry.link.time);
     line.headless = entry.headless;
+    line.id = entry.link.uuid;
+    line.is_from_fork = entry.is_from_fork;
     Chain& chain = chain_of(line.agent);
     line.has_unseen_past = chain.is_empty() && entry.link.parent != 0;
     const Chain::Fit fit = chain.add(entry.link);

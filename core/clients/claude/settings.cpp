@@ -58,13 +58,15 @@ Value effective_settings(const std::string& project) {
   return merged;
 }
 
+bool is_set(const char* variable) {
+  const std::string value = os::variable(variable);
+  return !value.empty() && value != "0" && value != "false";
+}
+
 bool pays_by_token() {
   constexpr std::array signs{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK",
                              "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"};
-  return std::ranges::any_of(signs, [](const char* name) {
-    const std::string value = os::variable(name);
-    return !value.empty() && value != "0" && value != "false";
-  });
+  return std::ranges::any_of(signs, is_set);
 }
 
 bool has_agents_file(const std::string& project) {

@@ -18,6 +18,9 @@ Value read_settings(const std::string& file);
 // It merges those files as the client does.
 Value effective_settings(const std::string& project);
 
+// It tells whether a variable has a value that does not mean "no".
+bool is_set(const char* variable);
+
 // It tells whether this process has an API key or a cloud provider, which the client prefers to a
 // subscription.
 bool pays_by_token();

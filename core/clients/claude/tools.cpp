@@ -75,9 +75,10 @@ ToolCall describe_call(std::string tool, Value given, const std::string& folder)
 
 // The client writes these when the user or a hook refuses a call, or when its batch is cancelled.
 bool is_refusal(std::string_view text) {
-  return text::contains_any(text.substr(0, 80), {"The user doesn't want to", "User rejected",
-                                                 "[Request interrupted by user", "Sibling tool call errored",
-                                                 "Cancelled: parallel tool call", "Permission to use "});
+  return text::contains_any(
+      text.substr(0, 80),
+      {"The user doesn't want to", "User rejected", "[Request interrupted by user",
+       "Sibling tool call errored", "Cancelled: parallel tool call", "Permission to use ", "PreToolUse:"});
 }
 
 void describe_result(ToolResult& result) {

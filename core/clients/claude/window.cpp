@@ -10,6 +10,7 @@ constexpr int64_t short_context = 200'000;
 constexpr int64_t long_context = 1'000'000;
 constexpr int64_t compact_margin = 33'000;
 constexpr int64_t percent_margin = 20'000;
+constexpr int64_t compact_slack = 1000;
 
 Window from_setting(int64_t size, const std::string& set_by) {
   return {.size = size, .source = WindowSource::setting, .set_by = set_by};
@@ -86,6 +87,11 @@ Window find_window(const WindowEvidence& evidence, const WindowSettings& setting
   Window window = choose(evidence, settings, configured);
   if (settings.auto_compact && !window.guessed)
     window.compact_at = compact_point(window.size, settings.compact_percent);
+  // The table has only assumed that window, and the client would have compacted by now.
+  const bool is_assumed =
+      window.source == WindowSource::model && !evidence.model_is_reported && window.size < long_context;
+  if (is_assumed && evidence.outlived > window.compact_at.value_or(INT64_MAX) + compact_slack)
+    return {.size = long_context, .guessed = true, .source = WindowSource::readings};
   return window;
 }
 

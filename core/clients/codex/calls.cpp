@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/codex/patch.hpp"
+#include "clients/codex/scripts.hpp"
 #include "clients/codex/tools.hpp"
 #include "shell/words.hpp"
 #include "util/json.hpp"
@@ -99,13 +100,13 @@ Activity Calls::read_call(const Value& call, const std::string& cwd) {
   const std::string& name = call["name"].text();
   if (name == script_tool) {
     script_ = text::fingerprint(call["input"].text());
-    return plan_in(call["input"].text(), id, cwd);
+    Activity commands = has_no_items ? read_script(call["input"].text(), id, cwd) : Activity();
+    return commands.calls.empty() && commands.unread == 0 ? plan_in(call["input"].text(), id, cwd) : commands;
   }
 
   Value input = parse_json(call["arguments"].text()).value_or(Value::table());
   if (text::is_among(name, waiting_tools)) {
-    const auto polled = std::ranges::find(open_, to_json(input["session_id"]), &Open::process);
-    if (polled != open_.end()) polled->poll = id;
+    note_poll(input, id);
     return {};
   }
 
@@ -121,9 +122,38 @@ Activity Calls::read_call(const Value& call, const std::string& cwd) {
                                                             : server + "__";
     activity.calls = calls_of(prefix + name, std::move(input), id, cwd);
   }
-  if (open_.size() >= most_open) open_.erase(open_.begin());
-  open_.push_back({id, activity.calls.size()});
+  keep_open(id, activity.calls.size());
   return activity;
+}
+
+Activity Calls::read_script(const std::string& script, const std::string& id, const std::string& cwd) {
+  for (const Value& input : arguments_in(script, "write_stdin")) note_poll(input, id);
+  Activity activity;
+  for (const Value& input : arguments_in(script, "exec_command")) {
+    if (input["cmd"].null()) {
+      ++activity.unread;
+      continue;
+    }
+    for (ToolCall& call : command_calls(input["cmd"], input["workdir"].text(), id, cwd)) {
+      call.id = part_id(id, activity.calls.size());
+      activity.calls.push_back(std::move(call));
+    }
+  }
+  if (!activity.calls.empty()) keep_open(id, activity.calls.size());
+  return activity;
+}
+
+// A command that is left running has a session, and a script a cell.
+void Calls::note_poll(const Value& input, const std::string& id) {
+  const std::string process =
+      input["cell_id"].is_text() ? "cell " + input["cell_id"].text() : to_json(input["session_id"]);
+  if (const auto polled = std::ranges::find(open_, process, &Open::process); polled != open_.end())
+    polled->poll = id;
+}
+
+void Calls::keep_open(const std::string& id, size_t parts) {
+  if (open_.size() >= most_open) open_.erase(open_.begin());
+  open_.push_back({id, parts});
 }
 
 Activity Calls::read_output(const Value& output, const std::string& cwd) {

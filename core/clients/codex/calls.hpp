@@ -14,6 +14,7 @@ namespace canary::codex {
 struct Activity {
   std::vector<ToolCall> calls = {};
   std::vector<ToolResult> results = {};
+  size_t unread = 0;  // It counts the commands that a script has computed.
 };
 
 class Calls {
@@ -24,7 +25,9 @@ class Calls {
   Activity read_item(const Value& item, const std::string& cwd);
   Activity read_search(const Value& call, const std::string& cwd) const;
 
-  CANARY_FIELDS(open_, script_, has_search_items_)
+  bool has_no_items = false;  // Then a script's own text must tell its commands.
+
+  CANARY_FIELDS(open_, script_, has_search_items_, has_no_items)
 
  private:
   // A direct call that has no result yet.
@@ -37,6 +40,9 @@ class Calls {
     CANARY_FIELDS(id, parts, process, poll)
   };
 
+  Activity read_script(const std::string& script, const std::string& id, const std::string& cwd);
+  void note_poll(const Value& input, const std::string& id);
+  void keep_open(const std::string& id, size_t parts);
   Activity answer(std::vector<Open>::iterator call, const ToolResult& result);
 
   std::vector<Open> open_;

@@ -21,7 +21,9 @@ constexpr auto spellings = std::to_array<Spelling>({{"/canary ", "canary "}, {"!
 // so there is none for a user without Codex.
 std::vector<TranscriptFolder> transcript_folders() {
   if (!os::file_info(home())) return {};
-  return {{home() + "/sessions", 3}};
+  std::vector<TranscriptFolder> folders{{home() + "/sessions", 3}};
+  if (os::file_info(home() + "/archived_sessions")) folders.push_back({home() + "/archived_sessions", 0});
+  return folders;
 }
 
 // The model reads its skills and memories from these folders.

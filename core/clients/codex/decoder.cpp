@@ -46,6 +46,11 @@ constexpr auto used_keys = std::to_array<std::string_view>({"type",
                                                             "originator",
                                                             "source",
                                                             "num_turns",
+                                                            "history_mode",
+                                                            "history_base",
+                                                            "forked_from_id",
+                                                            "invocation",
+                                                            "result",
                                                             "subagent_history_start_ordinal",
                                                             notes_key});
 
@@ -96,12 +101,16 @@ class Thread {
     });
   }
 
-  Line read(Entry& entry, std::string_view /*text*/, const std::string& agent) {
+  Line read(Entry& entry, std::string_view text, const std::string& agent) {
     Line line;
     if (entry.type == "session_meta" && cwd_.empty()) read_opening(entry.payload, line.records);
     line.agent = agent.empty() ? subagent_ : agent;
     // A subagent starts with a copy of its parent's history, of which only the instructions concern it.
-    const bool is_own = entry.ordinal >= first_own_line_;
+    if (entry.payload["type"].is("task_started") && entry.payload["turn_id"].text() >= forked_at_)
+      forked_at_.clear();
+    const bool is_own = entry.ordinal >= first_own_line_ && (forked_at_.empty() || subagent_.empty());
+    line.is_history = !forked_at_.empty() && subagent_.empty();
+    line.id = entry.time == 0 ? 0 : text::fingerprint(text::trim(text).substr(0, 1000));
     if (entry.payload["type"].is("message")) {
       if (!entry.payload["role"].is("assistant")) add_context(entry.payload, line.records);
     } else if (is_own) {
@@ -114,7 +123,7 @@ class Thread {
   }
 
   CANARY_FIELDS(cwd_, subagent_, first_own_line_, headless_, model_, window_, turn_, message_, is_answering_,
-                uses_tools_, calls_)
+                uses_tools_, calls_, forked_at_, follows_review_)
 
  private:
   void read_opening(const Value& meta, Records& records) {
@@ -122,6 +131,16 @@ class Thread {
     headless_ = is_program(meta["originator"].text(), meta["source"].text());
     if (!meta["source"]["subagent"].null()) subagent_ = meta["id"].text();
     first_own_line_ = meta["subagent_history_start_ordinal"].integer();
+    calls_.has_no_items = meta["history_mode"].null() || meta["history_mode"].is("legacy");
+    if (const Value& base = meta["history_base"]; base.is_table()) {
+      const bool is_rewind = meta["forked_from_id"].null() || meta["forked_from_id"] == meta["id"] ||
+                             base["thread_id"] == meta["id"];
+      if (subagent_.empty())
+        records.emplace_back(Base{base["thread_id"].text(),
+                                  static_cast<uint64_t>(base["end_byte_offset"].integer()), is_rewind});
+    } else if (meta["forked_from_id"].is_text() && first_own_line_ == 0) {
+      forked_at_ = meta["id"].text();
+    }
     if (std::string title = title_of(meta["id"].text()); !title.empty())
       records.emplace_back(Title{std::move(title)});
   }
@@ -174,6 +193,17 @@ class Thread {
     // The older format has these in place of items.
     if (type == "user_message") add_prompt(event["message"].text(), "", records);
     if (type == "agent_message") add_text(event["message"].text(), event["phase"], records);
+    if (type == "exited_review_mode") follows_review_ = true;
+    if (type == "mcp_tool_call_end" && event["call_id"].text().starts_with("exec-")) {
+      Value item = event["invocation"];
+      item.add("type", "McpToolCall");
+      item.add("id", event["call_id"]);
+      item.add("result", event["result"]["Ok"]);
+      read_item(item, "", records);
+    }
+    if (type == "web_search_end" && event["call_id"].text().starts_with("exec-"))
+      read_item(Value::table({{"type", "WebSearch"}, {"id", event["call_id"]}, {"action", event["action"]}}),
+                "", records);
     if (type == "patch_apply_end") {
       event.field("type") = "FileChange";
       event.field("id") = Value(event["call_id"]);
@@ -186,6 +216,8 @@ class Thread {
       add_prompt(content_text(item["content"]), turn, records);
     } else if (item["type"].is("AgentMessage")) {
       add_text(content_text(item["content"]), item["phase"], records);
+    } else if (item["type"].is("ExitedReviewMode")) {
+      follows_review_ = true;
     } else if (item["source"].is("user_shell")) {
       records.emplace_back(UserTurn{});
     } else {
@@ -195,7 +227,7 @@ class Thread {
 
   void add_prompt(const std::string& text, const std::string& turn, Records& records) {
     const bool mid_turn = std::exchange(turn_, turn) == turn && !turn.empty();
-    is_answering_ = false;
+    is_answering_ = follows_review_ = false;
     if (!mid_turn) records.emplace_back(UserTurn{});
     // An editor puts its open files before what the person typed.
     records.emplace_back(Prompt{after("## My request for Codex:", text),
@@ -203,6 +235,7 @@ class Thread {
   }
 
   void add_text(std::string text, const Value& phase, Records& records) {
+    if (std::exchange(follows_review_, false)) return;
     go_on(phase.is("commentary"));
     ModelOutput said = output(false);
     said.texts.push_back(std::move(text));
@@ -217,6 +250,7 @@ class Thread {
       for (ToolCall& call : made.calls) call.message = made.message_id;
       records.emplace_back(std::move(made));
     }
+    records.insert(records.end(), activity.unread, UnreadCall{});
     for (ToolResult& result : activity.results) records.emplace_back(std::move(result));
   }
 
@@ -250,6 +284,9 @@ class Thread {
   std::string cwd_;
   std::string subagent_;  // It is "" in a main transcript.
   int64_t first_own_line_ = 0;
+  // An older fork starts with a copy of its parent. Ids grow with time, so its own turns come after this one.
+  std::string forked_at_;
+  bool follows_review_ = false;  // Codex writes a review's text as if the model had replied with it.
   bool headless_ = false;
   std::string model_;
   int64_t window_ = 0;

@@ -3,6 +3,7 @@
 #include "clients/codex/settings.hpp"
 #include "clients/reading.hpp"
 #include "os/files.hpp"
+#include "util/fields.hpp"
 #include "util/strings.hpp"
 
 namespace canary::codex {
@@ -11,12 +12,14 @@ namespace {
 // Codex gives the model this many bytes of a project's files, unless its config says otherwise.
 constexpr int64_t usual_room = 32'768;
 
-// The first of these that holds a text counts.
+// The first of these counts. In a project it does so even if it is empty.
 std::string first_file(const std::string& folder, const Value& fallback_names) {
   std::vector<std::string> paths{folder + "/AGENTS.override.md", folder + "/AGENTS.md"};
   for (const auto& [_, name] : fallback_names) paths.push_back(folder + "/" + name.text());
-  const auto found = std::ranges::find_if(
-      paths, [](const std::string& path) { return os::file_info(path).value_or(os::FileInfo()).size > 0; });
+  const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
+    const auto info = os::file_info(path);
+    return info && (info->size > 0 || folder != home());
+  });
   return found == paths.end() ? paths[1] : *found;
 }
 
@@ -38,9 +41,14 @@ std::vector<Instructions> instruction_files(const std::string& project, int64_t 
   add(instruction_file_in(home()), std::string::npos);
 
   const Value config = effective_config(project);
+  if (const Value& own = config["developer_instructions"]; own.is_text())
+    files.push_back({own.text(), "file", home() + "/config.toml"});
+  if (trust_in_project(config, project) == "untrusted") return files;
+  const Value markers =
+      config["project_root_markers"].is_list() ? config["project_root_markers"] : Value::list({".git"});
   const Value& limit = config["project_doc_max_bytes"];
   auto room = static_cast<size_t>(limit.null() ? usual_room : limit.integer());
-  for (const std::string& folder : folders_down_to(project))
+  for (const std::string& folder : folders_down_to(project, from_value<std::vector<std::string>>(markers)))
     room -= add(first_file(folder, config["project_doc_fallback_filenames"]), room);
   return files;
 }

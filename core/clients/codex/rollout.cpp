@@ -30,33 +30,16 @@ std::string_view from_last(std::string_view mark, std::string_view text) {
   return text.substr(std::min(text.rfind(mark), text.size()));
 }
 
-// It names the other things that Codex writes, or gives "".
-std::string unread_format(std::string_view line) {
-  if (line.starts_with("\x28\xb5\x2f\xfd")) return "a compressed Codex transcript; unpack it with `zstd -d`";
-  if (line.starts_with("\x1f\x8b")) return "a compressed transcript; unpack it with `gunzip`";
-  if (line.starts_with(R"({"id":)") && text::contains(line, R"(,"instructions":)"))
-    return "a Codex transcript from before September 2025, which has no token counts; leave it out";
-  if (line.starts_with(R"({"type":"thread.started")"))
-    return "the output of `codex exec --json`; name the transcript in Codex's folder `sessions`";
-  if (line.starts_with(R"({"session_id":)") && text::contains(line, R"(,"ts":)"))
-    return "Codex's list of past prompts; name a transcript in its folder `sessions`";
-  return "";
-}
-
 }  // namespace
 
-std::optional<std::string> identify(const std::string& path, std::string_view start) {
-  const std::string_view line = start.substr(0, start.find('\n'));
-  if (const std::string format = unread_format(line); !format.empty())
-    throw std::runtime_error(text::format("{}:1: canary does not read {}", path, format));
-
-  const std::string type = text_of("type", line);
+std::optional<std::string> identify(const std::string& path, const Value& first) {
+  const std::string& type = first["type"].text();
   if (type == "session_meta") {
-    const std::string id = text_of("id", line);
-    return is_id(id) && !text::contains(line, R"("subagent":)") ? id : "";
+    const std::string& id = first["payload"]["id"].text();
+    return is_id(id) && first["payload"]["source"]["subagent"].null() ? id : "";
   }
   // The file may be an excerpt, or so new that its first line is not whole.
-  const bool is_unwritten = type.empty() && os::name_of(path).starts_with("rollout-");
+  const bool is_unwritten = first.null() && os::name_of(path).starts_with("rollout-");
   if (is_unwritten || text::is_among(type, "event_msg response_item turn_context")) return "";
   return std::nullopt;
 }

@@ -4,10 +4,12 @@
 #include <optional>
 #include <string>
 
+#include "util/value.hpp"
+
 namespace canary::codex {
 
 // It is Client::identify().
-std::optional<std::string> identify(const std::string& path, std::string_view start);
+std::optional<std::string> identify(const std::string& path, const Value& first);
 
 // Codex keeps the titles of all sessions in one file of their own. It gives "" if this session has none.
 std::string title_of(const std::string& session_id);

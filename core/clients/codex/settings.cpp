@@ -4,6 +4,7 @@
 #include "config/toml.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "util/pathname.hpp"
 
 namespace canary::codex {
 namespace {
@@ -26,9 +27,21 @@ Value user_config() {
   return read_config(home() + "/config.toml");
 }
 
+const Value& under_path(const Value& table, const std::string& path) {
+  for (const auto& [key, value] : table) {
+    if (pathname::same(pathname::normal(key), path)) return value;
+  }
+  return table[path];
+}
+
+std::string trust_in_project(const Value& user_config, const std::string& project) {
+  const Value& own = under_path(user_config["projects"], project);
+  return (own.null() ? under_path(user_config["projects"], repository_of(project)) : own)["trust_level"]
+      .text();
+}
+
 bool trusts_project(const Value& user_config, const std::string& project) {
-  const Value& projects = user_config["projects"];
-  return projects[projects[project].null() ? repository_of(project) : project]["trust_level"].is("trusted");
+  return trust_in_project(user_config, project) == "trusted";
 }
 
 Value effective_config(const std::string& project) {

@@ -7,6 +7,7 @@
 #include "clients/tools.hpp"
 #include "util/json.hpp"
 #include "util/pathname.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::codex {
@@ -38,6 +39,20 @@ std::string labelled(std::string_view heading, std::string_view label) {
   if (at == std::string_view::npos) return "";
   const std::string_view rest = heading.substr(at + label.size());
   return std::string(rest.substr(0, rest.find('\n')));
+}
+
+// A script prints a command's whole answer as JSON, or only its output and perhaps a note of its own.
+Output read_printed(std::string_view printed) {
+  if (const Value whole = parse_json(printed).value_or(Value()); whole["output"].is_text()) {
+    const bool runs_on = whole["exit_code"].null() && !whole["session_id"].null();
+    return {command_result(whole["output"].text(), whole["exit_code"].integer()),
+            runs_on ? to_json(whole["session_id"]) : ""};
+  }
+  const std::string_view last = printed.substr(printed.rfind('\n') + 1);
+  const Value note =
+      first_match(R"((?i)^(?:session(?:_id)?[=: ]+(\d+)|exit(?:[_ ]code)?[=: ]+(\d+))$)", last);
+  if (!note.null()) printed.remove_suffix(last.size());
+  return {command_result(printed, std::strtol(note.at(2).text().c_str(), nullptr, 10)), note.at(1).text()};
 }
 
 ToolResult plain_result(std::string_view told) {
@@ -121,6 +136,8 @@ Output read_output(std::string_view told) {
   const std::string_view output = told.substr(std::min(end + divider.size() + 1, told.size()));
   if (heading.starts_with("Script failed"))
     return {plain_result(output.substr(std::min(output.rfind("Script error:"), output.size())))};
+  if (heading.starts_with("Script running")) return {{}, "cell " + labelled(heading, "with cell ID ")};
+  if (heading.starts_with("Script")) return read_printed(output);
   const std::string code = labelled(heading, "Exit code: ") + labelled(heading, "exited with code ");
   Output read{command_result(output, std::strtol(code.c_str(), nullptr, 10)),
               labelled(heading, "running with session ID ")};

@@ -14,7 +14,10 @@ constexpr const char* limit_key = "model_auto_compact_token_limit";
 
 Value window_settings(const std::string& project) {
   const Value config = effective_config(project);
-  return Value::table({{"limit", config[limit_key].integer()}, {"model", config["model"]}});
+  // Another scope leaves out a part of the context that the transcript does not tell.
+  const Value& scope = config[text::format("{}_scope", limit_key)];
+  return Value::table({{"limit", scope.null() || scope.is("total") ? config[limit_key].integer() : 0},
+                       {"model", config["model"]}});
 }
 
 Window find_window(const WindowEvidence& evidence, const Value& settings, int64_t configured) {

@@ -15,24 +15,6 @@ constexpr size_t tail_size = size_t{128} * 1024;
 constexpr int64_t moment = 10'000;   // It counts milliseconds.
 constexpr size_t short_id_size = 8;  // A chat's name ends in this much of its id.
 
-// It names the other things that Gemini writes, or gives "".
-std::string unread_format(std::string_view start) {
-  const std::string packed = text::replace(text::replace(start.substr(0, 300), " ", ""), "\n", "");
-  const bool is_chat = packed.starts_with(R"({"sessionId":)") && text::contains(packed, R"("projectHash":)");
-  if (is_chat && (start.starts_with("{\n") || text::contains(packed, R"("messages":[)")))
-    return "Gemini CLI's older chats, which are one JSON document; `gemini --resume` turns one into a .jsonl "
-           "file";
-  if (packed.starts_with(R"([{"sessionId":)") && text::contains(packed, R"("messageId":)"))
-    return "Gemini CLI's list of past prompts; name a transcript in the folder `chats` beside it";
-  if (packed.starts_with(R"({"type":"init","timestamp":)"))
-    return "the output of `gemini --output-format stream-json`; name the transcript in Gemini's folder "
-           "`chats`";
-  if (start.starts_with("{\n") && packed.starts_with(R"({"session_id":)") &&
-      text::contains(packed, R"("response":)"))
-    return "the output of `gemini --output-format json`; name the transcript in Gemini's folder `chats`";
-  return "";
-}
-
 // It gives the calls of the model's latest message that has any.
 Value latest_calls(const std::string& chat) {
   const std::string tail = tail_of(chat, tail_size);
@@ -53,17 +35,14 @@ std::string id_among(const Value& calls, const Value& tool, const Value& input) 
 
 }  // namespace
 
-std::optional<std::string> identify(const std::string& path, std::string_view start) {
-  if (const std::string format = unread_format(start); !format.empty())
-    throw std::runtime_error(text::format("{}:1: canary does not read {}", path, format));
-
-  const std::string_view line = start.substr(0, start.find('\n'));
-  const Value first = text::contains(line, "projectHash") ? parse_json(line).value_or(Value()) : Value();
+std::optional<std::string> identify(const std::string& path, const Value& first) {
   const std::string& id = first["sessionId"].text();
   if (first["projectHash"].is_text()) return is_id(id) && !first["kind"].is("subagent") ? id : "";
   // The file may be an excerpt, or so new that its first line is not whole.
-  const bool is_unwritten = line.size() == start.size() && os::name_of(os::parent_of(path)) == "chats";
-  if (is_unwritten || text::contains(start, R"({"$set":{"lastUpdated":)")) return "";
+  const bool is_unwritten = first.null() && os::name_of(os::parent_of(path)) == "chats";
+  const bool is_message = first["id"].is_text() && !first["content"].null() &&
+                          text::is_among(first["type"].text(), "user gemini info");
+  if (is_unwritten || is_message || first["$set"].is_table()) return "";
   return std::nullopt;
 }
 

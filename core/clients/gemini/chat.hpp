@@ -7,7 +7,7 @@
 namespace canary::gemini {
 
 // It is Client::identify().
-std::optional<std::string> identify(const std::string& path, std::string_view start);
+std::optional<std::string> identify(const std::string& path, const Value& first);
 
 // When a session is resumed, its first hook names a new file that Gemini is about to delete.
 std::string resumed_chat(const std::string& named, const std::string& session_id);

@@ -77,7 +77,7 @@ class Chat {
     });
   }
 
-  Line read(const Value& entry, std::string_view /*text*/, const std::string& agent) {
+  Line read(const Value& entry, std::string_view text, const std::string& agent) {
     Line line;
     if (entry["kind"].is("subagent")) subagent_ = entry["sessionId"].text();
     if (entry["type"].is("user")) read_user(entry, line.records);
@@ -86,11 +86,12 @@ class Chat {
     prompts_.note(text::fingerprint(entry["id"].text()), line.records);
     line.agent = agent.empty() ? subagent_ : agent;
     line.cwd = project_;
+    line.id = text::fingerprint(text::trim(text));
     line.time = unless_zero(text::parse_time(entry[entry["type"].null() ? "startTime" : "timestamp"].text()));
     return line;
   }
 
-  CANARY_FIELDS(project_, subagent_, phase_, message_, seen_)
+  CANARY_FIELDS(project_, subagent_, phase_, message_, seen_, summary_)
 
  private:
   void read_change(const Value& entry, Records& records) {
@@ -98,11 +99,33 @@ class Chat {
     if (set["summary"].is_text()) records.emplace_back(Title{set["summary"].text()});
     for (const auto& [_, update] : entry["$patch"]["updates"])
       read_context(text_of(update["content"]), records);
+    read_history(set["messages"], records);
     const bool removes = entry["$rewindTo"].is_text() || entry["$patch"]["removeIds"].size() > 0;
     if (removes && phase_ != Phase::copying)
       records.emplace_back(Rewind{prompts_.take_back(text::fingerprint(entry["$rewindTo"].text()))});
     // Nothing comes between the copies, so any change ends them.
     phase_ = set["sessionId"].is_text() ? Phase::reopened : Phase::talking;
+  }
+
+  // Some releases write the whole history in one line. Of that, only a new summary is news.
+  void read_history(const Value& messages, Records& records) {
+    const bool is_all_new = seen_.empty();
+    for (const auto& [_, message] : messages) {
+      const std::string said = text_of(message["content"]);
+      if (is_all_new) {
+        message["type"].is("user") ? read_user(message, records) : read_model(message, records);
+      } else if (!read_context(said, records) && text::contains(said, summary_tag) &&
+                 text::fingerprint(said) != summary_) {
+        add_summary(said, records);
+      }
+    }
+  }
+
+  void add_summary(const std::string& said, Records& records) {
+    start_compression(records);
+    summary_ = text::fingerprint(said);
+    records.emplace_back(
+        Summary{said, std::string(text::trim(between(summary_tag, "</state_snapshot>", said)))});
   }
 
   // It tells whether this is the message that opens every history.
@@ -117,12 +140,8 @@ class Chat {
   void read_user(const Value& message, Records& records) {
     const std::string said = text_of(message["content"]);
     if (read_context(said, records) || phase_ == Phase::copying || !is_new(message["id"])) return;
-    if (std::exchange(phase_, Phase::talking) == Phase::reopened && text::contains(said, summary_tag)) {
-      start_compression(records);
-      records.emplace_back(
-          Summary{said, std::string(text::trim(between(summary_tag, "</state_snapshot>", said)))});
-      return;
-    }
+    if (std::exchange(phase_, Phase::talking) == Phase::reopened && text::contains(said, summary_tag))
+      return add_summary(said, records);
     for (const auto& [_, part] : message["content"]) {
       if (part["functionResponse"].is_table()) add_result(part["functionResponse"], records);
     }
@@ -193,6 +212,7 @@ class Chat {
   std::string project_;
   std::string subagent_;  // It is "" in a main transcript.
   PromptPlaces prompts_;
+  int64_t summary_ = 0;  // This is a fingerprint of the latest.
   Phase phase_ = Phase::talking;
   std::string message_;        // This is the id of the model's latest message.
   std::vector<int64_t> seen_;  // These are fingerprints of the ids of the latest messages and calls.

@@ -20,7 +20,11 @@ constexpr auto spellings = std::to_array<Spelling>({{"/compact", "/compress"}});
 // without Gemini.
 std::vector<TranscriptFolder> transcript_folders() {
   if (!os::file_info(home())) return {};
-  return {{home() + "/tmp", 2}};
+  std::vector<TranscriptFolder> folders{{home() + "/tmp", 2}};
+  // Under macOS's Seatbelt, they go here.
+  if (const std::string cache = os::home_folder() + "/.cache/.gemini/tmp"; os::file_info(cache))
+    folders.push_back({cache, 2});
+  return folders;
 }
 
 // It keeps plans and long outputs there, and has the model read them back.

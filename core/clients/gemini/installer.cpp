@@ -55,7 +55,9 @@ class GeminiInstaller : public Installer {
 
   std::vector<std::string> obstacles(const std::string& project) const override {
     std::vector<std::string> found;
-    for (const std::string& path : settings_files(project)) {
+    std::vector<std::string> files = settings_files(project);
+    files.push_back(system_settings());
+    for (const std::string& path : files) {
       try {
         add_switched_off(open(path), found);
       } catch (const Refusal& refusal) {
@@ -63,9 +65,9 @@ class GeminiInstaller : public Installer {
       }
     }
     if (const Value enabled = setting(project, "hooksConfig", "enabled"); !enabled.null() && !enabled.flag())
-      found.emplace_back(
-          "Gemini CLI runs no hook while `hooksConfig.enabled` is false; remove that from its "
-          "settings.json");
+      found.push_back("Gemini CLI runs no hook while `hooksConfig.enabled` is false; remove that from " +
+                      (read_settings(files.back())["hooksConfig"]["enabled"].null() ? "its settings.json"
+                                                                                    : files.back()));
     if (!project.empty() && !is_trusted(project))
       found.push_back(
           text::format("Gemini CLI runs no hook in {} until you trust this folder. Start `gemini` "

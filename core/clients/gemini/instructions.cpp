@@ -6,6 +6,9 @@
 #include "clients/gemini/settings.hpp"
 #include "clients/imports.hpp"
 #include "os/files.hpp"
+#include "os/system.hpp"
+#include "util/json.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::gemini {
@@ -18,7 +21,7 @@ std::string beside(const std::string& file, std::string_view name) {
   return pathname::without_dots(pathname::from(os::parent_of(file), name));
 }
 
-// An import is a word that starts with @, outside code.
+// An import is a word outside code that starts with @, and then with a letter, a dot or a slash.
 std::vector<std::string> imports_in(std::string_view markdown) {
   std::vector<std::string> names;
   for (size_t at = 0; (at = markdown.find_first_of("`@", at)) != std::string_view::npos;) {
@@ -27,7 +30,8 @@ std::vector<std::string> imports_in(std::string_view markdown) {
     const std::string_view word =
         rest.substr(0, is_code ? rest.find_first_not_of('`') : rest.find_first_of(spaces));
     const size_t code_end = is_code ? rest.find(word, word.size()) : std::string_view::npos;
-    if (!is_code && (at == 0 || text::contains(spaces, markdown.substr(at - 1, 1))))
+    if (!is_code && matches("^@[A-Za-z./]", word) &&
+        (at == 0 || text::contains(spaces, markdown.substr(at - 1, 1))))
       names.emplace_back(word.substr(1));
     at += word.size() + (code_end == std::string_view::npos ? 0 : code_end);
   }
@@ -42,6 +46,27 @@ std::vector<std::string> file_names(const std::string& project) {
   for (const auto& [_, name] : chosen) names.push_back(name.text());
   names.emplace_back("GEMINI.md");
   return names;
+}
+
+std::vector<std::string> files_of_extensions() {
+  std::vector<std::string> files;
+  const Value switches = read_settings(home() + "/extensions/extension-enablement.json");
+  for (const std::string& folder : os::list_folder(home() + "/extensions")) {
+    const Value manifest = read_settings(folder + "/gemini-extension.json");
+    const Value& overrides = switches[manifest["name"].text()]["overrides"];
+    if (manifest.null() || overrides.at(overrides.size() - 1).text().starts_with('!')) continue;
+    const Value& named = manifest["contextFileName"];
+    for (const auto& [_, name] : named.is_list() ? named : Value::list({named.null() ? "GEMINI.md" : named}))
+      files.push_back(folder + "/" + name.text());
+  }
+  return files;
+}
+
+std::vector<std::string> workspace_of(const std::string& project) {
+  std::vector<std::string> folders{project};
+  for (const auto& [_, folder] : setting(project, "context", "includeDirectories"))
+    folders.push_back(os::real_path(pathname::from(project, os::with_home(folder.text()))));
+  return folders;
 }
 
 // An import may not lead out of `root`.
@@ -103,10 +128,16 @@ std::vector<Instructions> instruction_files(const std::string& project, int64_t 
   InstructionFinder finder(started, deepest_import);
   const std::vector<std::string> names = file_names(project);
   for (const std::string& name : names) finder.add(home() + "/" + name, within(home()));
-  const std::vector<std::string> folders = folders_down_to(project);
-  for (const std::string& folder : folders) {
-    for (const std::string& name : names) finder.add(pathname::from(folder, name), within(folders.front()));
+  for (const std::string& path : files_of_extensions()) finder.add(path, within(os::parent_of(path)));
+  for (const std::string& root : workspace_of(project)) {
+    const std::vector<std::string> folders = folders_down_to(root);
+    for (const std::string& folder : folders) {
+      for (const std::string& name : names) finder.add(pathname::from(folder, name), within(folders.front()));
+    }
   }
+  const Value own_folder = read_settings(home() + "/projects.json")["projects"][project];
+  if (own_folder.is_text())
+    finder.add(home() + "/tmp/" + own_folder.text() + "/memory/MEMORY.md", within(home()));
   return std::move(finder.files);
 }
 

@@ -1,5 +1,7 @@
 #include "clients/gemini/settings.hpp"
 
+#include <ranges>
+
 #include "clients/files.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -25,6 +27,13 @@ std::vector<std::string> settings_files(const std::string& project) {
   return files;
 }
 
+std::string system_settings() {
+  if (std::string chosen = os::path_variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH"); !chosen.empty())
+    return chosen;
+  if (os::name() == "macos") return "/Library/Application Support/GeminiCli/settings.json";
+  return pathname::on_windows ? "C:/ProgramData/gemini-cli/settings.json" : "/etc/gemini-cli/settings.json";
+}
+
 int64_t settings_stamp(const std::string& project) {
   std::string stamp;
   for (const std::string& path : settings_files(project)) {
@@ -39,6 +48,7 @@ Value read_settings(const std::string& path) {
 }
 
 bool is_trusted(const std::string& project) {
+  if (os::variable("GEMINI_RESTRICTED_MODE") == "true") return false;
   const std::string forced = os::variable("GEMINI_CLI_TRUST_WORKSPACE");
   if (forced == "true" || forced == "false") return forced == "true";
   const Value asks = read_settings(settings_files("").front())["security"]["folderTrust"]["enabled"];
@@ -58,10 +68,16 @@ bool is_trusted(const std::string& project) {
 }
 
 Value setting(const std::string& project, std::string_view group, std::string_view key) {
-  const std::vector<std::string> files = settings_files(project);
-  Value own = project.empty() ? Value() : Value(read_settings(files.back())[group][key]);
-  if (!own.null() && is_trusted(project)) return own;
-  return read_settings(files.front())[group][key];
+  const std::string defaults = os::path_variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
+  std::vector<std::string> files = settings_files(project);
+  files.insert(files.begin(),
+               defaults.empty() ? os::parent_of(system_settings()) + "/system-defaults.json" : defaults);
+  files.push_back(system_settings());
+  for (const std::string& path : std::views::reverse(files)) {
+    Value value = read_settings(path)[group][key];
+    if (!value.null() && (path != project + "/.gemini/settings.json" || is_trusted(project))) return value;
+  }
+  return {};
 }
 
 }  // namespace canary::gemini

@@ -11,6 +11,9 @@ std::string trust_file();
 // It gives the user's file, and then the project's. They need not exist.
 std::vector<std::string> settings_files(const std::string& project);
 
+// An administrator's settings win over those, and the system's defaults lose to them.
+std::string system_settings();
+
 // It changes when one of those files does.
 int64_t settings_stamp(const std::string& project);
 

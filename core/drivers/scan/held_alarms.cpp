@@ -11,10 +11,19 @@ constexpr size_t most_held = 2000;
 }  // namespace
 
 void HeldAlarms::add_event(const Event& event, const Facts& facts) {
+  if (const auto* result = event.as<ToolResult>()) {
+    for (auto& [alarm, _] : held_) {
+      if (alarm.call_id != result->id || alarm.call_id.empty() || alarm.refused) continue;
+      alarm.refused = result->refused;
+      if (!alarm.finding.fields["denied"].null() || result->refused)
+        alarm.finding.fields.field("denied") = result->refused;
+    }
+  }
   const auto* usage = event.as<Usage>();
   if (usage == nullptr) return;
   int64_t& peak = peaks_[{event.agent, facts.model}];
-  peak = std::max(peak, usage->tokens);
+  peak =
+      std::max({peak, usage->tokens, facts.window.source == WindowSource::readings ? facts.window.size : 0});
 }
 
 void HeldAlarms::add_alarm(Alarm alarm, const Facts& facts) {

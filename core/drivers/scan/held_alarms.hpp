@@ -1,5 +1,5 @@
 // A scan learns only late that a session outgrew the window that canary assumed. So its alarms wait here, and
-// a level under such a window is never passed on.
+// a level under such a window is never passed on. An alarm about a call also learns here whether that ran.
 #pragma once
 
 #include <deque>

@@ -111,6 +111,8 @@ struct Profile {
   int64_t turns = 0;
   int64_t compactions = 0;
   int64_t skipped_lines = 0;
+  int64_t unread_calls = 0;
+  bool goes_on = false;  // The same session began in another file.
 
   Tallies slip_counts;  // These three count by code.
   Tallies level_counts;
@@ -125,11 +127,12 @@ struct Profile {
   std::vector<Stretch> by_size;        // There is one for each band.
   std::vector<Stretch> by_compaction;  // There is one before the first compaction, and one after.
 
-  bool is_quiet() const { return slips.empty() && !level; }
+  bool is_quiet() const { return slips.empty() && !level && unread_calls == 0; }
 
   CANARY_FIELDS(path, title, folder, project, model, is_subagent, assumed_instructions, lost_instructions,
-                started, active, window, window_guessed, peak, turns, compactions, skipped_lines, slip_counts,
-                level_counts, setup_counts, slips, level, rules, fill, largest, curve, by_size, by_compaction)
+                started, active, window, window_guessed, peak, turns, compactions, skipped_lines,
+                unread_calls, goes_on, slip_counts, level_counts, setup_counts, slips, level, rules, fill,
+                largest, curve, by_size, by_compaction)
 };
 
 }  // namespace canary

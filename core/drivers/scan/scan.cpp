@@ -4,7 +4,8 @@
 #include <deque>
 #include <future>
 
-#include "drivers/scan/profiler.hpp"
+#include "drivers/scan/families.hpp"
+#include "drivers/scan/profile_builder.hpp"
 #include "drivers/workspace.hpp"
 #include "model/abi.hpp"
 #include "util/fields.hpp"
@@ -21,32 +22,39 @@ constexpr os::Milliseconds batch_limit = 86'400'000;
 constexpr os::Milliseconds call_limit = 2000;
 
 struct Batch {
-  std::vector<FileName> files;
+  std::vector<std::vector<FileName>> families;
   ScanOrder order;
 
-  CANARY_FIELDS(files, order)
+  CANARY_FIELDS(families, order)
 };
 
 FileReport scan_file(const std::string& path, const ScanOrder& order, const Workspace& workspace,
-                     const worker::Parent& parent) try {
-  Profiler profiler(order.profiles);
+                     const worker::Parent& parent, std::unordered_set<int64_t>* seen) try {
+  ProfileBuilder builder(order.profiles);
   Value findings = Value::list();
   const auto on_alarm = [&](const Alarm& alarm) {
-    profiler.add_alarm(alarm);
+    builder.add_alarm(alarm);
     if (order.json && !is_silent_repeat(alarm.finding)) findings.push(to_abi(alarm));
   };
-  Scanned scanned =
-      scan_transcript(path, workspace,
-                      {std::bind_front(&Profiler::add_line, &profiler),
-                       std::bind_front(&Profiler::add_event, &profiler), on_alarm, parent.report_progress});
-  Profile profile = profiler.finish(scanned);
+  Scanned scanned = scan_transcript(
+      path, workspace,
+      {std::bind_front(&ProfileBuilder::add_line, &builder),
+       std::bind_front(&ProfileBuilder::add_event, &builder), on_alarm, parent.report_progress},
+      seen);
+  Profile profile = builder.finish(scanned);
 
   FileReport report{"", {}, scanned.problems};
   const bool is_old = profile.active > 0 && profile.active < order.since;
-  if (is_old || (order.only_with_findings && profile.is_quiet())) return report;
+  if (profile.unread_calls > 0) {
+    report.problems.push_back(text::format(
+        "{}: {} command(s) went unchecked, since a script computed them and the client did not record them",
+        path, profile.unread_calls));
+  }
+  if (is_old || scanned.is_copy || (order.only_with_findings && profile.is_quiet())) return report;
   if (order.json) {
     scanned.summary.add("title", profile.title.empty() ? Value() : profile.title);
     scanned.summary.add("assumed_instructions", profile.assumed_instructions);
+    scanned.summary.add("unread_calls", profile.unread_calls);
     scanned.summary.add("largest", profile.largest.describe());
     scanned.summary.add("findings", std::move(findings));
     report.json = to_json(scanned.summary) + "\n";
@@ -63,8 +71,12 @@ void scan_batch(const Value& request, const worker::Parent& parent) {
   std::vector<FileReport> reports(1);
   for (const Problem& problem : workspace.config().problems())
     reports.front().problems.push_back(problem.text());
-  for (const FileName& file : batch.files)
-    reports.push_back(scan_file(file.path, batch.order, workspace, parent));
+  for (const auto& family : batch.families) {
+    std::unordered_set<int64_t> seen;
+    for (const FileName& file : family)
+      reports.push_back(
+          scan_file(file.path, batch.order, workspace, parent, family.size() > 1 ? &seen : nullptr));
+  }
   parent.answer(to_value(reports));
 }
 
@@ -75,13 +87,16 @@ uint64_t size_of(const std::string& file) {
 std::deque<Batch> split(const std::vector<std::string>& files, uint64_t share, const ScanOrder& order) {
   std::deque<Batch> batches;
   uint64_t bytes = share;
-  for (const auto& file : files) {
+  for (const auto& family : in_families(files)) {
     if (bytes >= share) {
       batches.push_back({{}, order});
       bytes = 0;
     }
-    batches.back().files.push_back({file});
-    bytes += size_of(file);
+    batches.back().families.emplace_back();
+    for (const std::string& file : family) {
+      batches.back().families.back().push_back({file});
+      bytes += size_of(file);
+    }
   }
   return batches;
 }

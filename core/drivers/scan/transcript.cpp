@@ -5,10 +5,14 @@
 #include "config/checkout.hpp"
 #include "drivers/scan/held_alarms.hpp"
 #include "drivers/scan/words.hpp"
+#include "drivers/tampering.hpp"
 #include "drivers/workspace.hpp"
 
 namespace canary {
 namespace {
+
+// Claude Code also leaves files with only a few titles or snapshots in them.
+constexpr int64_t most_notes = 50;
 
 struct Counts {
   int64_t peak_tokens = 0;
@@ -54,7 +58,11 @@ class Scan {
       session.note_window_settings(project.window_settings);
     }
     if (first_ == nullptr || (first_->state().project.empty() && !line.cwd.empty())) first_ = &session;
-    observer_.on_line(line, session);
+    if (!line.is_history) observer_.on_line(line, session);
+    has_history_ = has_history_ || line.is_history;
+    has_news_ = has_news_ || (!line.is_history && !line.records.empty() && line.id != 0);
+    is_known_ = is_known_ || !line.records.empty() || !line.cwd.empty();
+    last_ = {line.time ? line.time : last_.first, line.number};
     see_to_instructions(line, session);
     session.read(std::move(line));
     pass_on_alarms(session);
@@ -65,6 +73,7 @@ class Scan {
     Session& main = agent("");
     for (auto& [_, session] : agents_) {
       session.end_turn();
+      if (has_news_ && session.state().agent.empty()) session.take({ScanEnd{}, last_.first, last_.second});
       pass_on_alarms(session);
       for (const Problem& problem : session.runner().problems()) out.problems.push_back(problem.text());
     }
@@ -75,7 +84,11 @@ class Scan {
           text::format("{}: skipped {} line(s) over the limit of 64 MB", path_, reader.too_long()));
     } else if (first_ == nullptr && skipped > 0) {
       out.problems.push_back(path_ + ":1: no line is a JSON object; a transcript has one on each line");
+    } else if (!is_known_ && reader.lines() > most_notes) {
+      out.problems.push_back(
+          path_ + ":1: this is no transcript of Claude Code, Codex CLI or Gemini CLI; leave it out");
     }
+    out.is_copy = has_history_ && !has_news_;
 
     const Facts& facts = main.facts();
     out.summary = Value::table({{"path", path_},
@@ -108,8 +121,17 @@ class Scan {
         agents_.emplace(name, workspace_.open(std::move(state), {.read_only = true, .makes_moments = true}))
             .first->second;
     session.observe([this, &session](const Event& event, const Facts& facts) {
-      if (event.agent.empty()) counts_.add(event);
+      if (const auto* given = event.as<Instructions>(); given != nullptr && given->source == "file")
+        instructed_.insert(&session);
       held_.add_event(event, facts);
+      if (event.replay) return;
+      if (event.agent.empty()) counts_.add(event);
+      if (const auto* before = event.as<BeforeTool>(); before != nullptr && may_tamper(before->call)) {
+        if (const auto tampering = find_tampering(before->call, client_, facts))
+          held_.add_alarm({session.runner().secrets().redact(*tampering), event.agent, event.time, event.line,
+                           facts.tokens, before->call.id},
+                          facts);
+      }
       if (const auto* reply = event.as<Reply>()) last_reply_ = {event.line, reply->text};
       observer_.on_event(event, session);
     });
@@ -119,18 +141,12 @@ class Scan {
   // A client that records the instruction files does so before the model's first output. If it has not, the
   // project's present files stand in for them.
   void see_to_instructions(const Line& line, Session& session) {
-    if (instructed_.contains(&session)) return;
-    const auto* recorded = line.find<Instructions>();
-    if (recorded != nullptr && recorded->source == "file") {
-      instructed_.insert(&session);
-    } else if (line.find<ModelOutput>() != nullptr) {
-      instructed_.insert(&session);
-      auto& files = project_at(session.state().project, client_).instructions;
-      if (!files) files = client_.instruction_files(session.state().project, 0);
-      for (Instructions file : *files) {
-        file.assumed = true;
-        session.take({std::move(file), line.time, line.number});
-      }
+    if (line.find<ModelOutput>() == nullptr || !instructed_.insert(&session).second) return;
+    auto& files = project_at(session.state().project, client_).instructions;
+    if (!files) files = client_.instruction_files(session.state().project, 0);
+    for (Instructions file : *files) {
+      file.assumed = true;
+      session.take({std::move(file), line.time, line.number});
     }
   }
 
@@ -152,11 +168,16 @@ class Scan {
   std::set<const Session*> instructed_;
   std::pair<std::optional<int64_t>, std::string> last_reply_;  // These are its line and its text.
   Counts counts_;
+  std::pair<std::optional<int64_t>, std::optional<int64_t>> last_;  // These are the latest time and line.
+  bool has_history_ = false;
+  bool has_news_ = false;
+  bool is_known_ = false;
 };
 
 }  // namespace
 
-Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer) {
+Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer,
+                        std::unordered_set<int64_t>* seen) {
   const auto file = os::File::open(path);
   if (!file) throw std::runtime_error("cannot read " + path + ": there is no such file");
   if (const auto problem = encoding_problem(*file, path); !problem.empty()) throw std::runtime_error(problem);
@@ -167,13 +188,19 @@ Scanned scan_transcript(const std::string& path, const Workspace& workspace, con
   const auto decoder = client.decoder("", {});
   Reader reader(*file, 0, *decoder);
   uint64_t reported = 0;
+  std::vector<int64_t> own;
   while (auto line = reader.next()) {
     line->number = reader.lines();
+    if (seen != nullptr && line->id != 0) {
+      line->is_history = line->is_history || seen->contains(line->id);
+      own.push_back(line->id);
+    }
     scan.read(std::move(*line));
     if (reader.offset() > reported + os::megabyte)
       observer.on_progress(reader.offset() - std::exchange(reported, reader.offset()));
   }
   observer.on_progress(reader.offset() - reported);
+  if (seen != nullptr) seen->insert(own.begin(), own.end());
   return scan.finish(reader);
 }
 

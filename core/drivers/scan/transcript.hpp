@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_set>
 
 #include "engine/secrets.hpp"
 #include "model/facts.hpp"
@@ -27,9 +28,11 @@ struct Scanned {
   Value status;   // It has what that agent's detectors have published.
   Secrets secrets;
   std::vector<std::string> problems;
+  bool is_copy = false;  // It has nothing that an earlier file did not have.
 };
 
-// It throws if the file cannot be read.
-Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer);
+// It throws if the file cannot be read. In a family of files, `seen` has the lines of those before it.
+Scanned scan_transcript(const std::string& path, const Workspace& workspace, const ScanObserver& observer,
+                        std::unordered_set<int64_t>* seen = nullptr);
 
 }  // namespace canary

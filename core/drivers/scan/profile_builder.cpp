@@ -1,4 +1,4 @@
-#include "drivers/scan/profiler.hpp"
+#include "drivers/scan/profile_builder.hpp"
 
 #include "drivers/scan/words.hpp"
 #include "os/files.hpp"
@@ -43,15 +43,18 @@ bool is_silent_repeat(const Finding& finding) {
   return finding.about["class"].is("slip") && finding.severity == Severity::debug && finding.repeat;
 }
 
-Profiler::Profiler(bool with_details) : with_details_(with_details) {
+ProfileBuilder::ProfileBuilder(bool with_details) : with_details_(with_details) {
   profile_.by_size.resize(band_starts.size());
   profile_.by_compaction.resize(2);
 }
 
-void Profiler::add_line(const Line& line, const Session& session) {
+void ProfileBuilder::add_line(const Line& line, const Session& session) {
   profile_.active = std::max(profile_.active, line.time.value_or(0));
+  profile_.unread_calls += std::ranges::count_if(
+      line.records, [](const Record& one) { return std::holds_alternative<UnreadCall>(one); });
   if (!line.agent.empty()) return;
-  if (line.has_unseen_past) fill_.note_unseen_past();
+  if (const auto* base = line.find<Base>()) profile_.goes_on = base->is_same_session;
+  if (line.has_unseen_past || line.find<Base>() != nullptr) fill_.note_unseen_past();
   if (const auto* title = line.find<Title>())
     name(title->by_person ? Namer::person : Namer::client, title->text);
   if (const auto* command = line.find<Aside>()) name(Namer::prompt, command->text);
@@ -59,7 +62,7 @@ void Profiler::add_line(const Line& line, const Session& session) {
     count({.turns = 1, .interrupts = 1}, tokens_of(session), line.number.value_or(0));
 }
 
-void Profiler::add_event(const Event& event, const Session& session) {
+void ProfileBuilder::add_event(const Event& event, const Session& session) {
   if (const auto* prompt = event.as<Prompt>(); prompt != nullptr && prompt->origin == Origin::person)
     name(event.agent.empty() ? Namer::prompt : Namer::subagent_prompt, prompt->text);
   if (const auto* given = event.as<Instructions>(); given != nullptr && given->source == "file") {
@@ -83,7 +86,7 @@ void Profiler::add_event(const Event& event, const Session& session) {
   }
 }
 
-void Profiler::add_alarm(const Alarm& alarm) {
+void ProfileBuilder::add_alarm(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
   if (finding.is_level()) {
     add_level(alarm);
@@ -94,7 +97,7 @@ void Profiler::add_alarm(const Alarm& alarm) {
   }
 }
 
-Profile Profiler::finish(const Scanned& scanned) {
+Profile ProfileBuilder::finish(const Scanned& scanned) {
   const Facts& facts = scanned.facts;
   const Value& summary = scanned.summary;
   const Secrets& secrets = scanned.secrets;
@@ -120,7 +123,7 @@ Profile Profiler::finish(const Scanned& scanned) {
   return std::move(profile_);
 }
 
-void Profiler::name(Namer namer, std::string_view words) {
+void ProfileBuilder::name(Namer namer, std::string_view words) {
   // The first prompt counts, but the latest title.
   if (namer < namer_ || (namer == namer_ && namer <= Namer::prompt)) return;
   std::string opening = opening_of(words);
@@ -129,7 +132,7 @@ void Profiler::name(Namer namer, std::string_view words) {
   namer_ = namer;
 }
 
-void Profiler::add_level(const Alarm& alarm) {
+void ProfileBuilder::add_level(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
   if (!finding.repeat) count_in(profile_.level_counts, finding);
   if (finding.severity == Severity::debug) return;
@@ -139,7 +142,7 @@ void Profiler::add_level(const Alarm& alarm) {
     profile_.level = retell(alarm);
 }
 
-void Profiler::add_slip(const Alarm& alarm) {
+void ProfileBuilder::add_slip(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
   count_in(profile_.slip_counts, finding);
   if (profile_.slips.size() < most_slips) profile_.slips.push_back(retell(alarm));
@@ -153,14 +156,14 @@ void Profiler::add_slip(const Alarm& alarm) {
           .first->second.count;
 }
 
-void Profiler::add_shares(const Session& session) {
+void ProfileBuilder::add_shares(const Session& session) {
   for (const Share& share : session.state().conversation.ledger.shares()) {
     if (share.source == Source::result) profile_.largest.offer(share, most_largest);
     if (with_details_) fill_.add(share, session.state(), session.runner().secrets());
   }
 }
 
-void Profiler::add_reading(int64_t line, int64_t tokens) {
+void ProfileBuilder::add_reading(int64_t line, int64_t tokens) {
   Curve& curve = profile_.curve;
   if (curve.readings.empty() || readings_in_point_ >= readings_per_point_) {
     if (curve.readings.size() >= most_points) {
@@ -178,7 +181,7 @@ void Profiler::add_reading(int64_t line, int64_t tokens) {
 }
 
 // What happens while the size of the context is unknown is left out.
-void Profiler::count(const Stretch& what, int64_t tokens, int64_t line) {
+void ProfileBuilder::count(const Stretch& what, int64_t tokens, int64_t line) {
   if (tokens <= 0) return;
   const auto band = std::ranges::upper_bound(band_starts, tokens) - band_starts.begin() - 1;
   profile_.by_size[static_cast<size_t>(band)] += what;

@@ -9,10 +9,10 @@ namespace canary {
 // A rule was broken again, and the user would not have been told. The report counts that, but it is no alarm.
 bool is_silent_repeat(const Finding& finding);
 
-class Profiler {
+class ProfileBuilder {
  public:
   // `scan --json` needs no details. They are the profile's fill, which takes time to gather.
-  explicit Profiler(bool with_details);
+  explicit ProfileBuilder(bool with_details);
 
   void add_line(const Line& line, const Session& session);
   void add_event(const Event& event, const Session& session);
