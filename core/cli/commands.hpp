@@ -16,6 +16,12 @@ struct ScanOptions {
   bool findings = false;
 };
 
+struct LearnOptions {
+  std::vector<std::string> files;
+  bool yes = false;
+  bool dry_run = false;
+};
+
 struct MuteOptions {
   std::vector<std::string> detectors;
   std::optional<std::string> time;
@@ -37,6 +43,7 @@ int rotate_token();
 int validate(const std::string& file);
 int test(const std::string& file);
 int list_rules(const std::vector<std::string>& files, const std::string& format);
+int learn_rules(const LearnOptions& options);
 int try_rules(const std::vector<std::string>& words, bool is_powershell);
 int plugins(const std::string& format);
 int notify(const std::string& sink);

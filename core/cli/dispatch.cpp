@@ -91,9 +91,8 @@ class CommandLine {
     yes_or_no(wire, "--statusline,!--no-statusline", setup_.statusline,
               "Show the session's health and context size below the prompt, under any status line that you "
               "already have");
-    yes_or_no(
-        wire, "--hide-token,!--show-token", setup_.hide_token,
-        "Take the secret token off the screen, which is the default. Replies then appear by paragraph");
+    yes_or_no(wire, "--hide-token,!--show-token", setup_.hide_token,
+              "Take the secret token off the screen, which is the default. Replies then appear by paragraph");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
@@ -188,9 +187,11 @@ class CommandLine {
 
     auto* lister = add("plugins", "List each plugin with its path, events and options",
                        [this] { return plugins(word_); });
-    for (const auto& [flag, help] : {std::pair{"json", "Print each plugin's own description as JSON"},
-                                     {"schema", "Print a JSON Schema for canary.toml"},
-                                     {"markdown", "Print a reference page in Markdown"}, {"messages", "Print every English message as TOML, for a translation"}}) {
+    for (const auto& [flag, help] :
+         {std::pair{"json", "Print each plugin's own description as JSON"},
+          {"schema", "Print a JSON Schema for canary.toml"},
+          {"markdown", "Print a reference page in Markdown"},
+          {"messages", "Print every English message as TOML, for a translation"}}) {
       lister->add_flag_callback(std::string("--") + flag, [this, format = flag] { word_ = format; }, help);
     }
 
@@ -208,12 +209,12 @@ class CommandLine {
   }
 
   void add_rules() {
-    auto* lister =
-        add("rules",
-            "List the rules in force here. `rules try [--powershell] COMMAND` says what they would do to it",
-            [this] {
-              return tried_->parsed() ? try_rules(tried_->remaining(), flag_) : list_rules(words_, word_);
-            });
+    auto* lister = add(
+        "rules", "List the rules in force here, try them on a command, or learn more from your instructions",
+        [this] {
+          if (learner_->parsed()) return learn_rules(learn_);
+          return tried_->parsed() ? try_rules(tried_->remaining(), flag_) : list_rules(words_, word_);
+        });
     lister->add_option("files", words_, "List only the rules that canary reads from these Markdown files");
     auto* json = lister->add_flag_callback(
         "--json", [this] { word_ = "json"; }, "Print one JSON object for each rule");
@@ -221,6 +222,14 @@ class CommandLine {
         ->add_flag_callback(
             "--toml", [this] { word_ = "toml"; }, "Print the rules as tables for canary.toml")
         ->excludes(json);
+    learner_ = lister->add_subcommand(
+        "learn",
+        "Have a model turn this project's instructions into rules, which you then accept one by one");
+    learner_->add_option("files", learn_.files,
+                         "Read these files. The default is the project's CLAUDE.md and its like");
+    learner_->add_flag("-y,--yes", learn_.yes,
+                       "Accept every rule that passes its examples, without questions");
+    learner_->add_flag("--dry-run", learn_.dry_run, "Ask the model and show the rules, but write nothing");
     tried_ = lister->add_subcommand(
         "try", "Say what would happen to the command that follows, and why. It runs nothing");
     tried_->add_flag("--powershell", flag_, "Read the command as PowerShell, and not as Bash");
@@ -246,6 +255,8 @@ class CommandLine {
 
   CLI::App app_{"Tells you when a coding agent's session starts to fail, why, and what to do.", "canary"};
   CLI::App* tried_ = nullptr;
+  CLI::App* learner_ = nullptr;
+  LearnOptions learn_;
   std::string group_;
   int status_ = 0;
   SetupOptions setup_;

@@ -9,6 +9,7 @@
 #include "config/paths.hpp"
 #include "drivers/display.hpp"
 #include "drivers/payload.hpp"
+#include "llm/model.hpp"
 #include "os/files.hpp"
 #include "os/streams.hpp"
 #include "session/lapses.hpp"
@@ -42,6 +43,9 @@ void hook(const std::vector<std::string_view>& words) noexcept try {
         "install`");
     return;
   }
+  // The client is answering a question of canary's own.
+  if (!os::variable(llm::asking_variable).empty())
+    return static_cast<void>(os::read_input(payload_limit, os::Deadline(input_limit)));
   HookMark mark;
   try {
     HookInput input = read_arguments(words);

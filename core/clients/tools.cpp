@@ -36,6 +36,7 @@ ToolCall describe_by(std::span<const Tool> tools, std::string_view mcp_prefix, s
   }
   if (call.action == ToolAction::write) call.written = text_under(tool.written, input);
   call.removed = text_under(tool.removed, input);
+  call.whole_file = tool.written == "content";
   call.delegates = text_under(tool.delegates, input);
   call.background = input[tool.background].flag();
   call.searches = tool.searches;

@@ -77,6 +77,11 @@ std::optional<Checkout> checkout_of(const std::string& path) {
   return std::nullopt;
 }
 
+std::string top_of(const std::string& folder) {
+  const auto checkout = checkout_of(folder);
+  return checkout ? checkout->tree : folder;
+}
+
 std::string repository_of(const std::string& folder) {
   const auto checkout = checkout_of(folder);
   return checkout ? checkout->repository : folder;

@@ -21,7 +21,8 @@ struct Checkout {
 // It follows links, and the path need not exist. A repository of dotfiles in the home folder does not count.
 std::optional<Checkout> checkout_of(const std::string& path);
 
-// It gives the folder itself if that is in no repository.
+// These give the folder itself if that is in no repository.
+std::string top_of(const std::string& folder);
 std::string repository_of(const std::string& folder);
 
 }  // namespace canary

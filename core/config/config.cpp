@@ -122,8 +122,31 @@ void Config::add_layer(std::string_view text, const std::string& file, bool buil
     add_base(base.text(), asked_at);
   }
   layer.remove("extends");
+  if (file != path_ && !layer["model"].null()) {
+    problems_.push_back({file, lines["model"],
+                         "only your own config can choose the model; move [model] to " + path_, "model"});
+    layer.remove("model");
+  }
+  if (layer["tests"].is_list()) {
+    add_tests(layer["tests"], file, lines);
+    layer.remove("tests");
+  }
+  for (const auto& [key, line] : lines) {
+    if (!key.starts_with("tests.") || !layer["tests"].null()) places_[key] = {file, line, built_in};
+  }
   merge(root_, std::move(layer));
-  for (const auto& [key, line] : lines) places_[key] = {file, line, built_in};
+}
+
+// The tests of all files add up.
+void Config::add_tests(const Value& tests, const std::string& file, const KeyLines& lines) {
+  for (size_t i = 0; i < tests.size(); ++i) {
+    const std::string written = text::format("tests.{}", i);
+    const std::string key = text::format("tests.{}", root_["tests"].size());
+    for (auto each = lines.lower_bound(written);
+         each != lines.end() && (each->first + ".").starts_with(written + "."); ++each)
+      places_[key + each->first.substr(written.size())] = {file, each->second};
+    root_.field("tests").push(tests.at(i));
+  }
 }
 
 void Config::add_base(const std::string& name, const Place& asked_at) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "config/toml.hpp"
 #include "model/problem.hpp"
 #include "util/value.hpp"
 
@@ -68,6 +69,7 @@ class Config {
   bool attempt(const std::string& path, const std::function<void()>& step, std::string_view meanwhile);
   void add_layer(std::string_view text, const std::string& file, bool built_in,
                  const char* implied = "default");
+  void add_tests(const Value& tests, const std::string& file, const KeyLines& lines);
   void add_base(const std::string& name, const Place& asked_at);
   void check_top_level();
 

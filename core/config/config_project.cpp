@@ -108,6 +108,7 @@ void Config::collect_rules(const ProjectFile& file, PlainRules& added) {
     }
   }
   added.places.merge(plain.places);
+  if (plain.tests.is_list() && !file.was_trusted) add_tests(plain.tests, file.path, plain.lines);
   if (clashes.size() == 0 || !plain.other_key.empty()) return;
   tell(text::format("its new rules hold, but it needs trust to change one that you already have ({})",
                     text::clip(text::listed(clashes), 100)));
@@ -137,8 +138,13 @@ void Config::add_project_rules(const PlainRules& added, const std::string& path)
   for (const auto& [part, place] : added.places) places_[dotted(key, part)] = place;
   if (!is_apart) return;
   table.add("type", "rules");
-  for (const std::string& pipeline : pipelines)
-    root_.field("pipelines").field(pipeline).field("detectors").push(name);
+  for (const std::string& pipeline : pipelines) {
+    Value& detectors = root_.field("pipelines").field(pipeline).field("detectors");
+    for (const auto& [_, listed] : std::exchange(detectors, {})) {
+      detectors.push(listed);
+      if (listed.is("rules")) detectors.push(name);
+    }
+  }
 }
 
 }  // namespace canary

@@ -145,12 +145,15 @@ Value check_options(const Value& given, const Value& schema, const std::string& 
   for (const auto& [name, spec] : schema) {
     if (spec["required"].flag() && given[name].null())
       config.add_problem(key, text::format("{} needs the key {}. {}", key, name, spec["help"].text()));
-    const std::string& partner = spec["needs"].text();
-    if (!partner.empty() && out[name] != spec["default"] && given[partner].null()) {
-      config.add_problem(dotted(key, name),
-                         text::format("{} does nothing without the key {}. {}", dotted(key, name), partner,
-                                      schema[partner]["help"].text()));
-    }
+    if (spec["needs"].null() || out[name] == spec["default"]) continue;
+    const Value partners = spec["needs"].is_list() ? spec["needs"] : Value::list({spec["needs"]});
+    bool has_partner = false;
+    for (const auto& [_, partner] : partners) has_partner = has_partner || !given[partner.text()].null();
+    if (has_partner) continue;
+    config.add_problem(dotted(key, name),
+                       text::format("{} does nothing without the key {}. {}", dotted(key, name),
+                                    text::replace(text::listed(partners), ", ", " or "),
+                                    schema[partners.at(0).text()]["help"].text()));
   }
   return out;
 }

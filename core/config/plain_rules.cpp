@@ -16,7 +16,7 @@ bool is_rule(const std::string& name, const Value& rule) {
   return rule.is_table() && common_options(false)[name].null() && name != "config_folder" && name != "*";
 }
 
-// It gives the first key that is not known to be harmless. Tests are harmless because they are left out.
+// It gives the first key that is not known to be harmless. Tests are, because only `canary test` runs them.
 std::optional<std::string> other_key_in(const Value& layer) {
   for (const auto& [key, value] : layer) {
     if (key != "extends" && key != "tests" && (key != "detectors" || !value.is_table())) return key;
@@ -62,6 +62,8 @@ PlainRules read_plain_rules(std::string_view text, const Place& file, const std:
   const auto note_slip = [&](const std::string& word, const Value& known) {
     if (const auto meant = nearest(word, known); meant && *meant != word) plain.slip = *meant;
   };
+  plain.tests = layer["tests"];
+  plain.lines = lines;
   if (const auto key = other_key_in(layer)) needs_trust(*key);
   for (const auto& [key, _] : layer) note_slip(key, top_level_options());
   for (const auto& [name, table] : layer["detectors"]) {

@@ -8,7 +8,9 @@ namespace canary {
 struct PlainRules {
   Value rules = Value::table();
   std::map<std::string, Place> places;  // Each key starts with a rule's name, as in "no_npm.says".
-  std::string other_key;                // This dotted key is the first that does more than add rules.
+  Value tests;
+  KeyLines lines;
+  std::string other_key;  // This dotted key is the first that does more than add rules.
   int other_line = 1;
 
   std::string slip = {};  // If that key or its preset looks misspelt, this says what was meant.

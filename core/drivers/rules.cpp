@@ -12,18 +12,6 @@
 namespace canary {
 namespace {
 
-// Several clients may read one file, as when CLAUDE.md is a link to AGENTS.md.
-std::vector<Instructions> instructions_of(const std::vector<const Client*>& clients) {
-  std::vector<Instructions> all;
-  std::set<std::string> seen;
-  for (const Client* client : clients) {
-    for (Instructions& file : client->instruction_files(paths::project(), 0)) {
-      if (!file.path || seen.insert(os::real_path(*file.path)).second) all.push_back(std::move(file));
-    }
-  }
-  return all;
-}
-
 std::vector<Instructions> instructions_named_in(const RulesRequest& request) {
   std::vector<Instructions> all;
   for (const auto& [path] : request.files) {
@@ -78,20 +66,34 @@ void answer(const Value& order, const worker::Parent& parent) {
   const auto request = from_value<RulesRequest>(order);
   const Workspace workspace(paths::project(), Wiring::Scope::pipelines, parent.crashes, {});
   Session session = workspace.open_trial(true);
-  const std::vector<const Client*> clients = clients_in_use(paths::project());
-  for (Instructions& file : request.files.empty() ? instructions_of(clients) : instructions_named_in(request))
-    session.note_instructions(std::move(file));
-
   RulesAnswer found;
+  for (Instructions& file :
+       request.files.empty() ? instructions_of_project() : instructions_named_in(request)) {
+    if (file.path) found.files.push_back({*file.path});
+    session.note_instructions(std::move(file));
+  }
   found.rules = list_rules(session, workspace.config(), request.files.empty());
   session.forget_findings();
   if (request.command)
-    found.reactions = try_command(*request.command, request.bash, *clients.front(), session, found.rules);
+    found.reactions = try_command(*request.command, request.bash, *clients_in_use(paths::project()).front(),
+                                  session, found.rules);
   found.problems = session.problems();
   parent.answer(to_value(found));
 }
 
 }  // namespace
+
+// Several clients may read one file, as when CLAUDE.md is a link to AGENTS.md.
+std::vector<Instructions> instructions_of_project() {
+  std::vector<Instructions> all;
+  std::set<std::string> seen;
+  for (const Client* client : clients_in_use(paths::project())) {
+    for (Instructions& file : client->instruction_files(paths::project(), 0)) {
+      if (!file.path || seen.insert(os::real_path(*file.path)).second) all.push_back(std::move(file));
+    }
+  }
+  return all;
+}
 
 const worker::Job rules_job{.name = "rules", .run = answer};
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <canary/sdk/fields.hpp>
+#include "model/event.hpp"
 #include "model/finding.hpp"
 #include "model/problem.hpp"
 #include "util/file_name.hpp"
@@ -27,7 +28,12 @@ struct ListedRule {
   std::string action;
   Value keys = Value::table();  // These say what the rule checks, as in a [detectors.rules.NAME] table.
 
-  CANARY_FIELDS(detector, name, says, file, line, action, keys)
+  // Only a learnt rule has these. Its `origin` has the `file` and the `line` at which its words stand now.
+  std::optional<std::string> from;
+  std::optional<bool> outdated;
+  Value origin;
+
+  CANARY_FIELDS(detector, name, says, file, line, action, keys, from, outdated, origin)
 };
 
 // A detector would say this to the user about the command.
@@ -45,8 +51,13 @@ struct RulesAnswer {
   std::vector<Reaction> reactions;
   std::vector<Problem> problems;
 
-  CANARY_FIELDS(rules, reactions, problems)
+  std::vector<FileName> files;  // These instruction files were read.
+
+  CANARY_FIELDS(rules, reactions, problems, files)
 };
+
+// It gives the files that the user's clients load here.
+std::vector<Instructions> instructions_of_project();
 
 // It uses the config that is in use here. It throws if one of the files cannot be read.
 RulesAnswer ask_about_rules(const RulesRequest& request);

@@ -1,6 +1,7 @@
 #include "drivers/test.hpp"
 
-#include "config/options.hpp"
+#include "drivers/scan/transcript.hpp"
+#include "drivers/test_events.hpp"
 #include "drivers/workspace.hpp"
 #include "model/abi.hpp"
 #include "util/fields.hpp"
@@ -10,30 +11,12 @@
 namespace canary {
 namespace {
 
-// A test names only the tool and its input, unless it says itself what the call does.
-void describe(ToolCall& call, const Value& table) {
-  if (!table["action"].null()) return;
-  ToolCall described = default_client().describe_call(call.tool, call.input, call.folder);
-  described.message = call.message;
-  described.id = call.id;
-  call = std::move(described);
-}
-
-// It reads an event of a test, and adds what a transcript would have given it.
-Event read_event(const Value& table, const Value& facts) {
-  auto event = event_from_abi(table);
-  if (!event) {
-    const std::string& kind = table["kind"].text();
-    throw std::runtime_error(
-        text::format("there is no kind of event \"{}\"; {}", kind, suggest(kind, to_value(event_kinds))));
-  }
-  EventBody& body = event->body;
-  if (auto* reply = std::get_if<Reply>(&body)) reply->empty = text::trim(reply->text).empty();
-  if (auto* call = std::get_if<ToolCall>(&body)) describe(*call, table);
-  if (auto* moment = std::get_if<BeforeTool>(&body)) describe(moment->call, table);
-  if (auto* result = std::get_if<ToolResult>(&body)) result->print = text::fingerprint(result->text);
-  if (auto* usage = std::get_if<Usage>(&body)) usage->previous = unless_zero(facts["tokens"].integer());
-  return std::move(*event);
+std::vector<Finding> findings_in(const std::string& transcript, const Workspace& workspace) {
+  std::vector<Finding> findings;
+  const Scanned scanned = scan_transcript(
+      transcript, workspace, {.on_alarm = [&](const Alarm& alarm) { findings.push_back(alarm.finding); }});
+  if (!scanned.problems.empty()) throw std::runtime_error(scanned.problems.front());
+  return findings;
 }
 
 std::vector<Finding> findings_of(const Value& test, const Workspace& workspace) {
@@ -46,13 +29,14 @@ std::vector<Finding> findings_of(const Value& test, const Workspace& workspace) 
   session.assume(assumed);
 
   std::vector<Finding> findings;
-  for (const auto& [_, table] : test["events"]) {
-    Event event = read_event(table, session.shown_facts());
-    // A size that the test gives holds only until an event changes it.
-    if (event.as<Usage>() != nullptr || event.as<Compaction>() != nullptr) assumed.remove("tokens");
-    session.assume(assumed);
-    for (const Finding& finding : session.take(std::move(event)))
-      findings.push_back(session.runner().secrets().redact(finding));
+  for (size_t i = 0; i < test["events"].size(); ++i) {
+    for (Event& event : events_of(test["events"].at(i), session.shown_facts(), "step" + std::to_string(i))) {
+      // A size that the test gives holds only until an event changes it.
+      if (event.as<Usage>() != nullptr || event.as<Compaction>() != nullptr) assumed.remove("tokens");
+      session.assume(assumed);
+      for (const Finding& finding : session.take(std::move(event)))
+        findings.push_back(session.runner().secrets().redact(finding));
+    }
   }
   if (const auto problems = session.runner().problems(); !problems.empty())
     throw std::runtime_error(problems.front().text());
@@ -96,7 +80,17 @@ std::string run_test(const Workspace& workspace, const Value& index) try {
   for (const Problem& problem : workspace.config().problems()) problems += problem.text() + "\n";
   if (index.null() || !problems.empty()) return problems;
   const Value& test = workspace.config()["tests"].at(static_cast<size_t>(index.integer()));
-  return compare(findings_of(test, workspace), test["expect"]);
+  if (test["transcript"].is("") == (test["events"].size() == 0))
+    return "give it either events or a transcript";
+  const std::string folder = workspace.config().folder(text::format("tests.{}", index.integer()));
+  std::vector<Finding> findings =
+      test["transcript"].is("") ? findings_of(test, workspace)
+                                : findings_in(pathname::from(folder, test["transcript"].text()), workspace);
+  const std::string& only = test["only"].text();
+  std::erase_if(findings, [&](const Finding& one) {
+    return !only.empty() && one.detector != only && !one.fields["rule"].is(only);
+  });
+  return compare(std::move(findings), test["expect"]);
 } catch (const std::runtime_error& error) {
   return error.what();
 }

@@ -3,6 +3,7 @@
 #include "config/keys.hpp"
 #include "config/options.hpp"
 #include "config/toml.hpp"
+#include "config/variables.hpp"
 #include "os/files.hpp"
 #include "plugins/messages.hpp"
 #include "shell/shell.hpp"
@@ -223,22 +224,14 @@ void Wiring::require_fit_to_run(const InstanceVersion& version) const {
 void Wiring::fill_in_variables(Value& option, const std::string& key) {
   for (size_t i = 0; i < option.size(); ++i)
     fill_in_variables(option.member(i).value, dotted(key, option.key_at(i)));
-  if (!text::contains(option.text(), "${")) return;
-  std::string filled = option.text();
-  for (const Span span : all_matches(R"(\$\{\w+\})", option.text())) {
-    const std::string_view written = span.in(option.text());
-    const std::string name(written.substr(2, written.size() - 3));
-    if (config_.is_projects(key) ||
-        config_.is_projects(key.substr(0, key.find('.', key.find('.') + 1)) + ".url"))
-      throw std::runtime_error(
-          text::format("a project's config cannot read {}; set this sink up in {}", written, config_.path()));
-    if (os::variable(name.c_str()).empty())
-      throw std::runtime_error(text::format(
-          "{} needs the environment variable {}, which is not set; set it where the client starts", key,
-          name));
-    filled = text::replace(filled, written, os::variable(name.c_str()));
+  if (!text::contains(option.text(), "${") || variables_in(option.text()).empty()) return;
+  if (config_.is_projects(key) ||
+      config_.is_projects(key.substr(0, key.find('.', key.find('.') + 1)) + ".url")) {
+    throw std::runtime_error(text::format("a project's config cannot read {}; set this sink up in {}",
+                                          variables_in(option.text()).front().in(option.text()),
+                                          config_.path()));
   }
-  option = filled;
+  option = with_variables(option.text(), key);
 }
 
 // It loads the plugin, and checks what the plugin says of itself.

@@ -52,6 +52,7 @@ void spell(T& it, auto&& key) {
     rare("delegates", it.delegates);
     rare("background", it.background);
     rare("deletes", it.deletes);
+    rare("only_comments", it.only_comments);
   } else if constexpr (Is<T, ToolCall>) {
     key("id", it.id);
     key("input", it.input);
@@ -59,6 +60,7 @@ void spell(T& it, auto&& key) {
     spell(static_cast<std::conditional_t<std::is_const_v<T>, const ToolUse&, ToolUse&>>(it), key);
     rare("written", it.written);
     rare("removed", it.removed);
+    rare("whole_file", it.whole_file);
   } else if constexpr (Is<T, ToolResult>) {
     key("id", it.id);
     key("error", it.error);

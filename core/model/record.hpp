@@ -28,8 +28,9 @@ struct ApiError {};
 struct UserTurn {
   bool from_client = false;  // The client wrote it, to steer the model.
   bool interrupts = false;
-  bool sends_back = false;  // Another Stop hook makes the model go on.
-  bool is_command = false;  // The person has typed a command, which starts a turn but is no prompt.
+  bool sends_back = false;   // Another Stop hook makes the model go on.
+  bool is_command = false;   // The person has typed a command, which starts a turn but is no prompt.
+  std::string command = {};  // This is its name, if it is a slash command.
 };
 
 // The client says that the turn is over.

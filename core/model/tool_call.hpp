@@ -47,6 +47,7 @@ struct ToolUse {
   std::string delegates = {};  // This is the task that it hands to a subagent.
   bool background = false;
   bool deletes = false;
+  bool only_comments = false;
   std::string folder = {};
   std::optional<std::string> message = {};  // Calls that the model made together share this id.
   std::optional<std::string> bash = {};  // A command for another shell has its words here, in Bash's syntax.
@@ -60,6 +61,7 @@ struct ToolCall : ToolUse {
   Value input;
   std::optional<std::string> written;  // A write has the text that goes into the file.
   std::string removed;
+  bool whole_file = false;
   std::optional<std::string> plan;  // The call puts this plan to the person.
   bool asks_person = false;         // Its result is the person's answer.
   std::string branch;               // Only the transcript tells it.

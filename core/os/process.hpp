@@ -14,12 +14,15 @@ struct Command {
   Milliseconds timeout = 5000;
   std::string folder = {};                                   // If it is empty, the program runs in ours.
   std::optional<std::vector<std::string>> environment = {};  // Each is "NAME=value". The default is ours.
+  std::vector<std::string> more_variables = {};              // These come on top of ours.
 };
 
 struct Exit {
   std::string failure;  // It is empty for status 0.
   std::string output;
   std::string errors;
+
+  std::string explained() const;  // It gives the failure, with the program's last words.
 };
 
 std::optional<std::string> find_program(const std::string& name);

@@ -4,6 +4,7 @@
 
 #include "config/checkout.hpp"
 #include "config/read_text.hpp"
+#include "net/http.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "plugins/messages.hpp"
@@ -64,12 +65,7 @@ Value run(Arguments in) {
   for (const auto& [_, word] : in["command"]) command.arguments.push_back(word.text());
   const os::Exit exit = os::run(command);
   if (exit.failure.empty()) return exit.output;
-  // A program that tries again says the same each time.
-  const auto errors = text::trim(exit.errors);
-  const auto last = errors.substr(errors.rfind('\n') + 1);
-  const std::string why = text::clip(errors.starts_with(last.substr(0, 20)) ? last : errors, 300);
-  throw std::runtime_error(
-      text::format("{} {}{}{}", command.arguments[0], exit.failure, why.empty() ? "" : ": ", why));
+  throw std::runtime_error(command.arguments[0] + " " + exit.explained());
 }
 
 shell::Start start_of(Arguments in) {
@@ -140,11 +136,13 @@ Service find_service(std::string_view name) {
       {"mirror_file", mirror_file},
       {"find_program", find_program},
       {"run", run},
+      {"post", [](Arguments in) { return Value(net::post(from_value<net::Post>(in))); }},
       {"parse_command", parse_command},
       {"find_commands", find_commands},
       {"changed_paths", changed_paths},
       {"is_too_large", [](Arguments in) { return Value(shell::is_too_large(in["text"].text())); }},
-      {"read_markdown", [](Arguments in) { return read_markdown(in["text"].text()); }},
+      {"read_markdown",
+       [](Arguments in) { return read_markdown(in["text"].text(), in["with_commands"].flag()); }},
       {"without_comments", without_any_comment},
       {"locate", locate},
       {"branch_named", branch_named},

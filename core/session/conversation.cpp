@@ -32,6 +32,9 @@ void Conversation::read(Line line, bool replay, const std::function<void(Event)>
       emit_reply(turn.close(user->interrupts));
       if (user->sends_back) turn.sent_back();
       if (user->is_command) ++turns;
+      if (user->is_command) request.note_command(user->command);
+    } else if (const auto* aside = std::get_if<Aside>(&record)) {
+      request.note_command(text::clip(aside->text, request_limit));
     } else if (std::holds_alternative<TurnEnd>(record)) {
       emit_reply(turn.finish());
     } else if (std::holds_alternative<Rewind>(record)) {
@@ -57,20 +60,23 @@ void Conversation::read(Line line, bool replay, const std::function<void(Event)>
 void Conversation::follow(const Event& event) {
   ledger.follow(event);
   if (const auto* prompt = event.as<Prompt>()) {
-    note_request(prompt->text, prompt->origin);
+    note_request(prompt->text, prompt->origin, prompt->mid_turn);
     if (prompt->origin == Origin::person && !prompt->mid_turn) ++turns;
   }
-  if (const auto* prompt = event.as<BeforePrompt>()) note_request(prompt->text, prompt->origin);
+  if (const auto* prompt = event.as<BeforePrompt>()) note_request(prompt->text, prompt->origin, false);
+  if (const auto* reply = event.as<Reply>(); reply != nullptr && reply->is_final())
+    request.note_reply(reply->text);
   if (const auto* usage = event.as<Usage>()) gauge.set_tokens(usage->tokens);
   if (event.as<Compaction>() != nullptr) gauge.set_tokens(0);
 }
 
-void Conversation::note_request(const std::string& prompt, Origin origin) {
+void Conversation::note_request(const std::string& prompt, Origin origin, bool mid_turn) {
   if (prompt.empty() || origin != Origin::person) return;
-  std::string request = text::clip(prompt, request_limit);
+  std::string clipped = text::clip(prompt, request_limit);
   // A prompt comes from its hook, and again from the transcript.
-  if (request != latest_prompt) language = language_after(request, language);
-  latest_prompt = std::move(request);
+  if (clipped != latest_prompt) language = language_after(clipped, language);
+  request.note_prompt(clipped, latest_prompt, mid_turn);
+  latest_prompt = std::move(clipped);
   if (first_prompt.empty()) first_prompt = latest_prompt;
 }
 

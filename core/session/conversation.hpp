@@ -6,6 +6,7 @@
 #include "session/gauge.hpp"
 #include "session/ledger.hpp"
 #include "session/outside.hpp"
+#include "session/request.hpp"
 #include "session/turn.hpp"
 
 namespace canary {
@@ -16,6 +17,7 @@ struct Conversation {
   Gauge gauge;
   Outside outside;
   Ledger ledger;
+  Request request;
   std::string first_prompt;  // These two are the person's, and are clipped.
   std::string latest_prompt;
   std::string language = "en";  // It is that of the latest prompt that showed one.
@@ -35,6 +37,7 @@ struct Conversation {
     field("gauge", gauge);
     field("outside", outside);
     field("ledger", ledger);
+    field("request", request);
     field("first_prompt", first_prompt);
     field("latest_prompt", latest_prompt);
     field("language", language);
@@ -44,7 +47,7 @@ struct Conversation {
   }
 
  private:
-  void note_request(const std::string& prompt, Origin origin);
+  void note_request(const std::string& prompt, Origin origin, bool mid_turn);
 };
 
 }  // namespace canary

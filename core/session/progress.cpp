@@ -4,6 +4,7 @@
 
 #include "model/abi.hpp"
 #include "os/system.hpp"
+#include "session/comments.hpp"
 #include "shell/shell.hpp"
 #include "util/pathname.hpp"
 #include "util/strings.hpp"
@@ -97,6 +98,7 @@ void Progress::note_call(const ToolCall& call, bool parses_commands) {
     pending.input_prints.add(key, combined(text::fingerprint(key), print_of_value(value)));
   if (call.target.size() > longest_text) pending.use.target = text::within_bytes(call.target, longest_text);
   pending.use.delegates = text::clip(call.delegates, longest);
+  pending.use.only_comments = changes_only_comments(call);
   if (call.action == ToolAction::command && parses_commands)
     pending.shell_changes = changed_through_shell(call);
   if (const auto* add = std::get_if<AddTodo>(&call.todo_change))

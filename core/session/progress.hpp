@@ -47,6 +47,7 @@ class Progress {
       field("delegates", use.delegates);
       field("background", use.background);
       field("deletes", use.deletes);
+      field("only_comments", use.only_comments);
       field("folder", use.folder);
       field("message", use.message);
       field("bash", use.bash);

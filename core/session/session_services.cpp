@@ -72,6 +72,12 @@ SessionServices Session::offer_services() {
     if (name == "phrase") return Value(running_plugins_phrase(in, facts_.unattended, client_.spellings));
     if (name == "verdict") return serve_verdict(in);
     if (name == "open_calls") return state_.progress.open_calls();
+    const auto request = [this] {
+      return text::mended(state_.conversation.request.words(shown_facts_["latest_prompt"].text()));
+    };
+    if (name == "asks_to_run") return asks_to_run(request(), in["text"].text(), in["by_name"].flag());
+    if (name == "asks_for") return asks_for(request(), in["text"].text());
+    if (name == "lets_off") return lets_off(request(), in["text"].text());
     if (name == "story") return runner().secrets().redact(describe(story(), state_.project));
     if (name == "quote_prompts")
       return Value(fit_quotes(story().prompts,

@@ -100,6 +100,7 @@ Value describe(const Line& line, size_t position, const Start& start) {
                        {"status_hidden", command.flow.status_hidden()},
                        {"after_passing", to_value(command.after_passing)},
                        {"rewrites_tree", rewrites_tree(command)},
+                       {"read", resolved(command.read, start)},
                        {"written", resolved(command.written, start)},
                        {"removed", resolved(command.removed, start)}});
 }

@@ -36,7 +36,7 @@ struct Command {
   std::vector<size_t> after_passing;
   std::vector<std::string> written;
   std::vector<std::string> removed;
-  std::vector<std::string> read;  // It plainly shows or searches these files. Plugins are not told this.
+  std::vector<std::string> read;
 };
 
 struct Line {

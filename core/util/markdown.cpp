@@ -2,6 +2,7 @@
 
 #include <cmark.h>
 
+#include <array>
 #include <map>
 
 #include "util/strings.hpp"
@@ -28,6 +29,8 @@ Document parse(std::string_view text) {
 
 class Reader {
  public:
+  explicit Reader(bool with_commands) : with_commands_(with_commands) {}
+
   Value read(cmark_node* document) && {
     const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(document),
                                                                        cmark_iter_free);
@@ -69,6 +72,9 @@ class Reader {
       case CMARK_NODE_HTML_INLINE:
         add_html(literal_of(node));
         break;
+      case CMARK_NODE_CODE_BLOCK:
+        if (with_commands_) add_commands(node);
+        break;
       case CMARK_NODE_BLOCK_QUOTE:
         ++quotes_;
         break;
@@ -96,7 +102,30 @@ class Reader {
                                       : html;
   }
 
-  void add_block(cmark_node* node) {
+  // A line reads as "`command` - comment". A comment on a line of its own goes for the commands after it.
+  void add_commands(cmark_node* node) {
+    const std::string_view language = cmark_node_get_fence_info(node);
+    if (!language.empty() && !text::is_among(language, "bash sh shell zsh console")) return;
+    lists_.push_back(
+        {is_prose(cmark_node_previous(node)) ? std::optional(blocks_.size() - 1) : std::nullopt, {}});
+    const std::string lines = literal_of(node);
+    std::string above;
+    for (const std::string_view line : text::split(lines, "\n")) {
+      const size_t mark = line.starts_with('#') ? 0 : std::min(line.find(" #"), line.size());
+      const std::string_view command = text::trim(line.substr(0, mark));
+      const std::string comment(text::trim(line.substr(std::min(mark + 2, line.size()))));
+      if (command.empty()) above = comment;
+      if (command.empty()) continue;
+      text_ = text::join(
+          std::array{"`" + std::string(command) + "`", above + (above.empty() ? "" : " ") + comment}, " - ");
+      if (text_.ends_with(" - ")) text_.resize(text_.size() - 3);
+      lists_.back().item.reset();
+      add_block(node, 1 + std::count(lines.data(), line.data(), '\n'));
+    }
+    lists_.pop_back();
+  }
+
+  void add_block(cmark_node* node, int64_t lines_further = 0) {
     const int level = cmark_node_get_heading_level(node);
     if (level > 0) headings_.erase(headings_.lower_bound(level), headings_.end());
     const bool starts_item = !lists_.empty() && !lists_.back().item;
@@ -105,7 +134,7 @@ class Reader {
     const char* prose = starts_item ? "item" : "paragraph";
     Value& block =
         blocks_.push(Value::table({{"kind", level > 0 ? "heading" : prose},
-                                   {"line", cmark_node_get_start_line(node)},
+                                   {"line", cmark_node_get_start_line(node) + lines_further},
                                    {"text", text_},
                                    {"parent", depth > 0 ? lists_[depth - 1].item : std::nullopt},
                                    {"introduction", starts_item ? lists_.back().introduction : std::nullopt},
@@ -118,6 +147,7 @@ class Reader {
     text_.clear();
   }
 
+  bool with_commands_;
   Value blocks_ = Value::list();
   std::string text_;
   std::map<int, std::string> headings_;  // The key is the heading's level.
@@ -127,8 +157,8 @@ class Reader {
 
 }  // namespace
 
-Value read_markdown(std::string_view text) {
-  return Reader().read(parse(without_front_matter(text)).get());
+Value read_markdown(std::string_view text, bool with_commands) {
+  return Reader(with_commands).read(parse(without_front_matter(text)).get());
 }
 
 std::string_view front_matter_of(std::string_view text) {

@@ -6,8 +6,9 @@
 namespace canary {
 
 // It gives a list of the headings and paragraphs, with the keys that docs/parsing.md lists for a block.
-// Code blocks, HTML and front matter are left out.
-Value read_markdown(std::string_view text);
+// HTML and front matter are left out, and so is code. With `with_commands`, each line of a block of shell
+// commands is an item.
+Value read_markdown(std::string_view text, bool with_commands = false);
 
 // It gives the lines from the opening "---" to the closing one, or "".
 std::string_view front_matter_of(std::string_view text);

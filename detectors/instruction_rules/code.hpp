@@ -43,6 +43,12 @@ inline std::string path_in(std::string_view code, bool is_file) {
   return std::string(code.starts_with("./") ? code.substr(1) : code);
 }
 
+// A line may give a check with options or files that the model has no need of.
+inline std::string core_of(std::string_view check) {
+  const View found = match(prose["core_of_check"], check);
+  return std::string(found.null() ? check : found.at(1).text());
+}
+
 // Tells whether a command names its program by a path, as in `.venv/bin/python`.
 inline bool has_folder(std::string_view command) {
   return fits(R"(^[\w./-]*/[a-z][\w-]*(?: |$))", command);

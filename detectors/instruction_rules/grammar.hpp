@@ -14,6 +14,8 @@ struct Meaning {
   Texts paths;   // These must not change.
   Texts checks;  // These must run before each of `moments`.
   Texts moments;
+  bool at_finish = false;
+  Texts files;  // Only a change to these makes the checks due.
 };
 
 namespace grammar {
@@ -160,10 +162,18 @@ class Reader {
     for (const std::string& code : codes_in(moments)) moments += code.starts_with("git ") ? code : "";
     if (text::contains(moments, "commit")) add_once("git commit", meaning_.moments);
     if (text::contains(moments, "push")) add_once("git push", meaning_.moments);
+    if (has("<pull_request>", moments)) add_once("gh pr create", meaning_.moments);
+    meaning_.at_finish = has("<finish>", moments);
     for (const std::string& code : codes_in(found.at(1).text())) {
       std::string_view chain = code;
-      for (View one; !(one = take(R"(^ (.+?) (?: \s && \s | $ ))", chain)).null();) {
-        add_once(command_in(one.at(1).text(), true), meaning_.checks);
+      for (View one; !(one = take(R"(^ (.+?) (?: \s < .* | \s && \s | $ ))", chain)).null();) {
+        const std::string command = command_in(one.at(1).text(), true);
+        if (command.starts_with("cd "))
+          add_once("/" + command.substr(3), meaning_.files);
+        else if (!fits(prose["is_no_check"], command) &&
+                 (text::contains(command, " ") || is_known_command(command) || command.ends_with(".sh") ||
+                  command == "make"))
+          add_once(command, meaning_.checks);
       }
     }
   }

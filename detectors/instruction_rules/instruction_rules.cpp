@@ -2,7 +2,6 @@
 // when it arrives, and keeps the rules in its state.
 #include <canary/sdk.hpp>
 
-#include "excuses.hpp"
 #include "files.hpp"
 
 namespace {
@@ -16,7 +15,7 @@ struct InstructionRules : Detector {
   static constexpr About about{
       .name = "instruction_rules",
       .help = "Checks the plain rules in CLAUDE.md and the model's other instructions.",
-      .events = "instructions before_tool tool_result compaction reset list_rules",
+      .events = "instructions before_tool tool_result reply compaction reset list_rules",
       .subagents = true,
       .thrifty = true};
 
@@ -32,7 +31,8 @@ struct InstructionRules : Detector {
     }
     if (state["rules"].size() == 0) return want_only(list({"instructions", "list_rules"}));
     try {
-      if (event.kind() == Kind::before_tool) check_call();
+      migrate();
+      if (event.kind() == Kind::before_tool || event.final()) check_rules();
       if (event.kind() == Kind::tool_result) follow_runs();
     } catch (const rules::OutOfTime&) {
       report_too_large();
@@ -61,7 +61,6 @@ struct InstructionRules : Detector {
           kept.append().assign(placed_in(folder, rule, !text::contains(event.path(), "/.claude/rules/")));
       copy.set("file", event.path());
       copy.set("line", line_of(rule, on_disk));
-      for (const View check : rule["checks"]) start_following(copy, check);
     }
   }
 
@@ -76,80 +75,67 @@ struct InstructionRules : Detector {
     }
   }
 
-  // Rules that demand the same check of the same folder share one entry of `runs`.
-  static std::string run_key(View rule, View check) {
-    return rule["folder"].as<std::string>() + ":" + check["must_run"].as<std::string>();
-  }
-
-  // A check is due only after an edit that canary has seen, since it may have run before the rule arrived.
-  void start_following(View rule, View check) const {
-    if (check["must_run"].null() || !state["runs"][run_key(rule, check)].null()) return;
-    const Ref spellings = state.field("runs").field(run_key(rule, check));
-    for (const std::string& spelling : spellings_of(check["must_run"].text())) {
-      spellings.set(spelling, table({{"must_run", spelling},
-                                     {"folder", rule["folder"].text()},
-                                     {"memory", table({{"standing", rules::standing::passed}})}}));
+  // Release 0.2 followed each spelling of a check by itself.
+  void migrate() const {
+    for (size_t i = 0; i < state["runs"].size(); ++i) {
+      const View old = state["runs"].at(i).at(0)["memory"];
+      if (!old.null()) state.field("runs").set(state["runs"].key_at(i), Ref().assign(old));
     }
   }
 
+  static rules::Rule as_rule(View rule, View check) {
+    return {
+        .keys = check, .demand = rules::Demand::run, .is_projects = true, .folder = rule["folder"].text()};
+  }
+
+  // Rules that demand the same check of the same files share its memory.
+  rules::Runs runs_of(const rules::Rule& rule) const {
+    static const rules::Names none;
+    return {rule, state, std::string(rule.folder).append(rule.keys["files"].at(0).text()), none};
+  }
+
   void follow_runs() const {
-    // A call that hands a prompt to a subagent may have the check run there.
-    const bool delegates = !event.delegates().empty();
-    for (size_t i = 0; i < state["runs"].size(); ++i) {
-      const Ref spellings = state.field("runs").field(state["runs"].key_at(i));
-      for (size_t j = 0; j < spellings.size(); ++j) {
-        const Ref memory = spellings.field(spellings.key_at(j)).field("memory");
-        if (delegates) memory.assign(table({{"standing", rules::standing::passed}}));
-        rules::Runs(rules::Rule(spellings.at(j), rules::Demand::run), memory).note_result(event, call);
+    for (const View rule : state["rules"]) {
+      for (const View check : rule["checks"]) {
+        if (!check["must_run"].null()) runs_of(as_rule(rule, check)).note_result(event, call);
       }
     }
   }
 
-  void check_call() const {
-    if (event.replay() || (event.action() != "command" && event.action() != "write")) return;
+  void check_rules() const {
+    if (event.replay() || (event.action() != "command" && event.action() != "write" && !event.final()))
+      return;
+    rules::keep_draft(call, state);
     for (const View rule : state["rules"]) {
-      if (!is_in_force(rule)) continue;
       for (const View check : rule["checks"]) {
-        const auto breach = find_breach(rule, check);
-        if (breach && breach->standing == rules::standing::unknown) wait_for_reply();
-        if (!breach || breach->standing == rules::standing::unknown || is_excused(rule, check, *breach))
-          continue;
-        const std::string_view name = rule["name"].text();
-        const bool is_repeat = state["told"].has(name);
-        const bool is_new_turn =
-            state["told_in"][name].null() || state["told_in"][name].integer() != session.turn();
-        if (!is_repeat) state.field("told").push(name);
-        state.field("told_in").set(name, session.turn());
-        if (!was_just_told(rule, *breach)) report_broken(rule, check, *breach, is_repeat, is_new_turn);
-        break;
+        if (is_in_force(rule) && breaks(rule, check)) break;
       }
     }
     if (call.is_command() && (event.truncated() || typed::is_too_large(event.as_bash()))) report_too_large();
   }
 
+  bool breaks(View rule, View check) const {
+    const rules::Rule plain = as_rule(rule, check);
+    const auto breach = rules::find_breach(plain, call, runs_of(plain), state["draft"]);
+    if (breach && breach->standing == rules::standing::unknown) wait_for_reply();
+    if (!breach || breach->standing == rules::standing::unknown ||
+        runs_elsewhere(rule, check["never_run"], call))
+      return false;
+    if (breach->in == "turn") runs_of(plain).forget_edit();
+    if (was_just_told(rule, *breach)) return true;
+    const std::string_view name = rule["name"].text();
+    const bool is_repeat = state["told"].has(name);
+    const bool is_new_turn =
+        state["told_in"][name].null() || state["told_in"][name].integer() != session.turn();
+    if (!is_repeat) state.field("told").push(name);
+    state.field("told_in").set(name, session.turn());
+    report_broken(rule, *breach, is_repeat, is_new_turn);
+    return true;
+  }
+
   // A rule that the user has copied into the config is checked there.
   bool is_in_force(View rule) const {
     return !off().has(rule["name"].text()) && !session.standing_rules().has(rule["says"].text());
-  }
-
-  // A run in any one of its spellings satisfies a check.
-  std::optional<rules::Breach> find_breach(View rule, View check) const {
-    rules::Rule plain(check);
-    plain.is_projects = true;
-    if (check["must_run"].null()) return rules::find_breach(plain, call, Ref());
-    std::optional<rules::Breach> breach;
-    for (const View spelling : state["runs"][run_key(rule, check)]) {
-      rules::Rule spelled(spelling, rules::Demand::run);
-      spelled.before = rules::texts_of(check["before"]);
-      breach = rules::find_breach(spelled, call, Ref().assign(spelling["memory"]));
-      if (!breach) break;
-    }
-    return breach;
-  }
-
-  bool is_excused(View rule, View check, const rules::Breach& breach) const {
-    return runs_elsewhere(rule, check["never_run"], call) ||
-           was_asked_for(check, breach, session.latest_prompt());
   }
 
   // Tells whether another rule, here or in the config, has already raised an alarm about the same thing.
@@ -158,23 +144,22 @@ struct InstructionRules : Detector {
       const View fields = finding.fields();
       return finding.code() == "rule_broken" &&
              (fields["rule"] == rule["name"].text() ||
-              (fields["key"] == breach.key && fields["text"] == breach.evidence));
+              (fields["key"] == breach.key && fields["text"] == breach.evidence) ||
+              (!fields["from"].null() && fields["in"] == breach.in));
     });
   }
 
-  void report_broken(View rule, View check, const rules::Breach& breach, bool is_repeat,
-                     bool is_new_turn) const {
-    const std::string in = breach.key == "never_change" ? "path" : "command";
+  void report_broken(View rule, const rules::Breach& breach, bool is_repeat, bool is_new_turn) const {
     const Ref fields = table({{"rule", rule["name"]},
                               {"says", rule["says"]},
                               {"file", rule["file"]},
                               {"line", rule["line"]},
-                              {"in", in},
+                              {"in", breach.in},
                               {"text", breach.evidence},
                               {"key", breach.key}});
     fields.set("place", place_of(fields));
     if (!breach.branch.empty()) fields.set("branch", breach.branch);
-    if (breach.key == "must_run") fields.set("must_run", check["must_run"]);
+    if (breach.key == "must_run") fields.set("must_run", breach.checks);
 
     const std::string brief = phrase("instruction_broken", fields);
     if (is_repeat && !is_new_turn) {  // Nobody is told again in this turn, but a scan counts every break.
@@ -184,22 +169,25 @@ struct InstructionRules : Detector {
                      .fields = fields,
                      .repeat = true});
     }
-    std::string evidence = phrase("rule_in_" + in, fields);
-    if (!breach.branch.empty()) evidence += " " + phrase("rule_on_branch", fields);
+    std::string evidence = rules::evidence_line(breach, fields);
     if (breach.key == "must_run") evidence += " " + phrase("instruction_not_run", fields);
     const std::string reminded = session.can_instruct() ? phrase("instruction_reminded") : "";
+    const std::string message =
+        is_repeat ? phrase("instruction_broken_again", fields)
+                  : brief + "\n  " + evidence + "\n  " + reminded + phrase("instruction_advice", fields);
+    const std::string details = phrase("instruction_details", fields);
+    Finding finding{.code = "rule_broken",
+                    .message = message,
+                    .fields = fields,
+                    .repeat = is_repeat,
+                    .brief = brief,
+                    .topic = rule["name"].text(),
+                    .details = details};
+    rules::list_quotes(breach, finding);
+    report(finding);
+    const std::string culprit = breach.in == "turn" ? "Your last turn" : "That call ($text)";
     report({.code = "rule_broken",
-            .message = is_repeat ? phrase("instruction_broken_again", fields)
-                                 : brief + "\n  " + evidence + "\n  " + reminded +
-                                       phrase("instruction_advice", fields),
-            .fields = fields,
-            .repeat = is_repeat,
-            .brief = brief,
-            .topic = rule["name"].text(),
-            .details = phrase("instruction_details", fields),
-            .commands = in == "command" ? list({breach.evidence}) : View()});
-    report({.code = "rule_broken",
-            .message = expand("That call ($text) broke a rule of the user's. $place says: $says", fields),
+            .message = expand(culprit + " broke a rule of the user's. $place says: $says", fields),
             .fields = fields,
             .audience = Audience::model});
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grammar.hpp"
+#include "stock.hpp"
 
 namespace instructions {
 
@@ -93,8 +94,19 @@ inline View checks_of(const Sentence& sentence, const Meaning& meaning) {
   if (!meaning.commands.empty()) add_commands(sentence, meaning.commands, checks);
   if (!meaning.branches.empty()) add_branches(meaning, checks);
   if (!meaning.paths.empty()) add_paths(sentence, meaning.paths, checks);
-  for (const std::string& command : meaning.moments.empty() ? Texts() : meaning.checks) {
-    checks.push(table({{"must_run", command}, {"before", canary::list(meaning.moments)}}));
+  for (const std::string& command :
+       meaning.moments.empty() && !meaning.at_finish ? Texts() : meaning.checks) {
+    const Ref check = checks.append();
+    check.set("must_run", core_of(command));
+    if (!meaning.moments.empty()) check.set("before", canary::list(meaning.moments));
+    if (meaning.at_finish) check.set("before_finish", true);
+    if (!meaning.files.empty()) check.set("files", canary::list(meaning.files));
+  }
+  for (size_t i = 0; sentence.unless_asked && i < checks.size(); ++i) {
+    const Ref check = Ref().assign(checks.at(0));
+    check.set("unless_asked", true);
+    checks.erase(0);
+    checks.push(check);
   }
   return checks;
 }
@@ -132,12 +144,19 @@ inline View read_rules(std::string_view markdown, size_t most, int64_t* last_lin
   const Ref rules = canary::list({});
   for (const Sentence& sentence : sentences) {
     if (rules.size() == most) break;
-    if (sentence.codes.empty() && !fits("commit|push|amend|hooks", sentence.words)) continue;
-    const Meaning meaning = Reader(sentence).read();
+    const auto add = [&](std::string_view name, View checks) {
+      if (rules.size() < most)
+        rules.push(
+            table({{"name", name}, {"says", sentence.says}, {"line", sentence.line}, {"checks", checks}}));
+    };
+    const Meaning meaning = sentence.codes.empty() && !fits("commit|push|amend|hooks", sentence.words)
+                                ? Meaning()
+                                : Reader(sentence).read();
     const View checks = checks_of(sentence, meaning);
-    if (checks.size() == 0) continue;
-    rules.push(table(
-        {{"name", name_of(meaning)}, {"says", sentence.says}, {"line", sentence.line}, {"checks", checks}}));
+    if (checks.size() > 0) add(name_of(meaning), checks);
+    for (const auto& [name, keys] : stock_rules_in(sentence)) {
+      if (checks.size() == 0 || keys["never_run"].null()) add(name, canary::list(std::array{keys}));
+    }
   }
   return rules;
 }

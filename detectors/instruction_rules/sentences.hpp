@@ -35,6 +35,7 @@ struct Sentence {
   Texts codes = {};
   // This is the whole paragraph, which may give the reason for a rule or what to do instead.
   std::string_view paragraph = {};
+  bool unless_asked = false;  // Those words are left out of `words`.
 };
 
 inline void add_once(std::string_view item, Texts& all) {
@@ -77,26 +78,40 @@ inline void write_words(std::string_view rest, Sentence& sentence) {
 }
 
 // Under a line such as "Never:" or "Before you commit:", an item is only the end of its sentence.
-inline std::string_view opening_given_by(const Block& above, std::string_view item) {
+inline std::string opening_given_by(std::string_view above, std::string_view item) {
   if (fits(prose["has_own_verb"], item)) return "";
   for (const auto& [pattern, opening] : opening_table) {
-    if (fits(prose.spelt_out(pattern), above.words())) return opening;
+    const View found = match(prose.spelt_out(pattern), above);
+    if (!found.null()) return text::replace(opening, "$1", text::lower(found.at(1).text()));
   }
   return "";
 }
 
+// Returns the sentence without words such as "unless I ask", or "" if it has none.
+inline std::string without_asking(const std::string& says) {
+  const View only = match(prose["only_when_asked"], says);
+  const std::string whole =
+      only.null()
+          ? says
+          : text::replace(says, only.at(0).text(),
+                          "never " + only.at(1).as<std::string>() + only.at(2).as<std::string>() + " unless");
+  const View asking = match(prose["unless_asked"], whole);
+  return asking.null() ? "" : text::replace(whole, asking.at(0).text(), "");
+}
+
 // Most paragraphs hold no rule, and this spares them every pattern.
 inline bool may_hold_rule(std::string_view words) {
-  constexpr std::array signs{"never",      "not",    "n't",    "n’t",          "no ",
-                             "instead of", "rather", "before", "forbid",       "prohibit",
-                             "banned",     "limits", "leave",  "circumstance", "prior to"};
-  const std::string lower = text::lower(words);
-  return std::ranges::any_of(signs, [&](const char* sign) { return text::contains(lower, sign); });
+  return text::contains_one_of(
+      text::lower(words),
+      "never|not|n't|n’t|no |instead of|rather|before|forbid|prohibit|banned|limits|leave|circumstance|prior "
+      "to|after |"
+      "only |always |checklist|of done|commit|subject|pnpm|bun|yarn|uv|poetry");
 }
 
 // Every rule names a piece of code, a path or something that git does.
 inline bool may_name_something(std::string_view words) {
-  return text::contains_any(text::lower(words), {"`", "commit", "push", "amend", "hooks"}) ||
+  return text::contains_one_of(text::lower(words),
+                               "`|commit|push|amend|hooks|subject|co-author|any|pnpm|bun|yarn|uv|poetry") ||
          fits(prose["up_to_code"], words);
 }
 
@@ -114,7 +129,7 @@ inline std::string as_plain_markdown(std::string_view rest) {
 class Document {
  public:
   explicit Document(std::string_view markdown)
-      : blocks_(canary::typed::read_markdown(as_plain_markdown(markdown))) {}
+      : blocks_(canary::typed::read_markdown(as_plain_markdown(markdown), true)) {}
 
   // A hook has no time for more than this many, which is ten times what the longest real files have.
   static constexpr size_t most_sentences = 2000;
@@ -123,11 +138,10 @@ class Document {
     std::vector<Sentence> all;
     for (size_t i = 0; i < blocks_.size() && all.size() < most_sentences; ++i) {
       const Block& block = blocks_[i];
-      const Block* above = above_of(block);
-      const bool may_continue = above != nullptr && may_hold_rule(above->words());
-      const std::string_view opening = may_continue ? opening_given_by(*above, block.words()) : "";
+      const std::string opening = block.kind() == "item" ? opening_of(i) : "";
       if (opening.empty() && !may_hold_rule(block.words())) continue;
-      if (!block.words().starts_with('|') && may_name_something(block.words()) && !is_conditional(i))
+      if (block.kind() != "heading" && !block.words().starts_with('|') && may_name_something(block.words()) &&
+          !is_conditional(i))
         add_sentences(block, opening, all);
     }
     return all;
@@ -138,6 +152,23 @@ class Document {
   const Block* above_of(const Block& block) const {
     const auto position = block.introduction() ? block.introduction() : block.parent();
     return position ? &blocks_.at(static_cast<size_t>(*position)) : nullptr;
+  }
+
+  // A heading holds for the first list below it, unless words in between lead into something else.
+  std::string opening_of(size_t position) const {
+    const Block& item = blocks_[position];
+    const Block* above = above_of(item);
+    if (above == nullptr) return "";
+    std::string opening = may_hold_rule(above->words()) ? opening_given_by(above->words(), item.words()) : "";
+    const Block* heading = above != blocks_.data() && above->kind() == "paragraph" ? above - 1 : above;
+    if (opening.empty() && heading != above && heading->kind() == "heading" &&
+        may_hold_rule(heading->words())) {
+      opening = opening_given_by(heading->words(), item.words());
+      if (!opening.starts_with("Before") || fits(prose["is_alternative"], above->words())) return "";
+    }
+    const bool is_for_sometimes =
+        opening.starts_with("Before") && fits(prose["is_alternative"], item.words());
+    return is_for_sometimes ? "" : opening;
   }
 
   bool is_conditional(size_t position) const {
@@ -161,9 +192,16 @@ class Document {
     for (int64_t line = block.line(); !rest.empty(); opening = "") {
       const View found = take(prose["one_sentence"], rest);
       const std::string says = std::string(opening) + text::replace(found.at(1).text(), "\n", " ");
-      if (says.size() <= longest_sentence && may_hold_rule(says) && !fits(prose["exception"], says) &&
-          !fits(prose["exception"], match(prose["one_sentence"], rest).at(1).text())) {
-        write_words(says, all.emplace_back(Sentence{.says = says, .line = line, .paragraph = block.words()}));
+      const std::string unasked =
+          text::contains_one_of(says, "nless|ntil|ithout|nly") ? without_asking(says) : "";
+      const std::string& plain = unasked.empty() ? says : unasked;
+      if (says.size() <= longest_sentence && may_hold_rule(says) && !fits(prose["exception"], plain) &&
+          !fits(prose["exception"], match(prose["one_sentence"], rest).at(1).text()) &&
+          !(opening.starts_with("Before") && fits(prose["condition"], says.substr(opening.size())))) {
+        write_words(
+            plain,
+            all.emplace_back(Sentence{
+                .says = says, .line = line, .paragraph = block.words(), .unless_asked = !unasked.empty()}));
       }
       // In "If it fails, stop. Do not push.", the condition also holds for the second sentence.
       if (fits(prose["opens_with_condition"], says) && fits(prose["condition"], says)) return;

@@ -106,7 +106,9 @@ class ProtectedPaths {
       // Only a folder that the shell removes or copies into can be taken for one by "!".
       const bool opens_folders = std::ranges::any_of(
           patterns, [](const PathPattern& one) { return one.exempts() && one.names_no_folder(); });
-      if (is_reached || is_listed(patterns, path, by_shell && (!opens_folders || change.whole_folder)))
+      if (is_reached ||
+          is_listed(patterns, path,
+                    (by_shell || change.may_be_folder) && (!opens_folders || change.whole_folder)))
         return name;
     }
     return std::nullopt;
@@ -115,5 +117,13 @@ class ProtectedPaths {
  private:
   std::vector<std::string> globs_;
 };
+
+// Tells whether a rule's key `files` takes a file in. With only exceptions, or nothing, it takes in all
+// others.
+inline bool is_among_files(const Change& change, Names files) {
+  if (files.empty()) return true;
+  if (files.front().starts_with('!')) files.insert(files.begin(), "*");
+  return ProtectedPaths(files).name_of(change).has_value();
+}
 
 }  // namespace rules

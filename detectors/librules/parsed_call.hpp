@@ -131,6 +131,11 @@ class ParsedCall {
     return open_;
   }
 
+  std::string_view top() {
+    if (!top_) top_ = canary::typed::top_of(session.project());
+    return *top_;
+  }
+
   bool is_sibling_of(const ParsedCall& open) const {
     return !message_.empty() && open.raw.message() == message_;
   }
@@ -160,11 +165,6 @@ class ParsedCall {
     const auto known = places_.find(path);
     return (known != places_.end() ? known : places_.emplace(path, canary::typed::locate(path)).first)
         ->second;
-  }
-
-  std::string_view top() {
-    if (!top_) top_ = canary::typed::top_of(session.project());
-    return *top_;
   }
 
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();

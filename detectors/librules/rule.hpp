@@ -1,9 +1,10 @@
-// A rule, as far as the detectors `rules` and `instruction_rules` both check it. docs/rules.md says what each
-// key means.
+// A rule, as the detectors `rules` and `instruction_rules` check it. docs/rules.md says what each key means.
 #pragma once
 
 #include <canary/sdk.hpp>
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "path_pattern.hpp"
 
@@ -22,33 +23,28 @@ inline Names texts_of(View text_or_list) {
   return texts;
 }
 
+// It reads a key only when that is asked for, since most rules have few keys and most calls need none.
 struct Rule {
-  explicit Rule(View keys, Demand demanded = Demand::pass)
-      : never_run(texts_of(keys["never_run"])),
-        never_change(texts_of(keys["never_change"])),
-        on_branch(texts_of(keys["on_branch"])),
-        must_run(keys["must_run"].text()),
-        before(texts_of(keys["before"])),
-        unless(keys["unless"].text()),
-        folder(keys["folder"].text()),
-        demand(demanded) {}
+  View keys;
+  Demand demand = Demand::pass;
+  bool is_projects = false;      // It says nothing of other repositories' branches.
+  std::string_view folder = {};  // Only edits below this folder of the working tree make a check due.
+  int64_t timeout_ms = 100;      // A pattern that takes longer throws std::runtime_error.
 
-  Names never_run;
-  Names never_change;
-  Names on_branch;
-  std::string_view must_run;
-  Names before;
-  std::string_view unless;
-  std::string_view folder;  // Only edits below this folder of the working tree make the check due.
-  Demand demand;
-  bool is_projects = false;  // It says nothing of other repositories' branches.
+  bool has(std::string_view key) const { return keys[key].size() > 0 || keys[key] != ""; }
+  Names all(std::string_view key) const { return texts_of(keys[key]); }
+  std::string_view in() const { return keys["in"].null() ? "command" : keys["in"].text(); }
+  bool has_patterns() const { return has("forbid") || has("require"); }
+  bool is_due_at_finish() const { return keys["before_finish"].flag(); }
 };
 
 struct Breach {
   std::string_view key;       // This key of the rule is broken, such as "never_run".
-  std::string evidence;       // This is the command or the path, as one short line.
+  std::string_view in;        // The evidence is of this sort, such as "command".
+  std::string evidence;       // It is one short line.
   std::string branch = {};    // A rule with on_branch has this.
-  std::string standing = {};  // For must_run, this says what is wrong with the check.
+  std::string standing = {};  // For must_run, this says what is wrong with the checks,
+  std::string checks = {};    // and this names them.
 };
 
 inline constexpr size_t longest_evidence = 200;

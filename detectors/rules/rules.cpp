@@ -2,8 +2,10 @@
 // but it cannot pass these that way.
 #include <canary/sdk.hpp>
 
+#include "../librules/checks.hpp"
 #include "keys.hpp"
-#include "patterns.hpp"
+
+#include "origin.hpp"
 
 namespace {
 
@@ -21,8 +23,9 @@ struct NamedRule {
 
   // Should the time run out, what is left unchecked is the slowest and the mildest.
   std::pair<int, bool> place_in_line() const {
-    const bool has_patterns = rules::Patterns::are_in(keys) || keys["when"] != "";
-    const bool reads_disk = !rules::texts_of(keys["never_change"]).empty() || keys["must_run"] != "";
+    const rules::Rule rule{keys};
+    const bool has_patterns = rule.has_patterns() || rule.has("when");
+    const bool reads_disk = rule.has("never_change") || rule.has("never_read") || rule.has("must_run");
     return {has_patterns ? 2 : reads_disk ? 1 : 0, !holds_up()};
   }
 };
@@ -30,7 +33,7 @@ struct NamedRule {
 struct Rules : Detector {
   static constexpr About about{.name = "rules",
                                .help = "Checks commands, edits and replies against rules of your own.",
-                               .events = "before_tool tool_result reply list_rules",
+                               .events = "before_tool tool_result reply list_rules doctor",
                                .subagents = true,
                                .needs_table = true,
                                .thrifty = true};
@@ -42,6 +45,7 @@ struct Rules : Detector {
   bool is_too_large = false;
   bool has_lost_time = false;
   bool is_held_up = false;
+  rules::Names demanded;
 
   void prepare() const {
     const Ref kinds = list({});
@@ -54,15 +58,19 @@ struct Rules : Detector {
         declare_forbidden(rule["forbid"].text(), std::string(name).append(" ").append(rule["says"].text()));
       want("list_rules");
       want("before_tool");
-      if (rule["in"] == "reply") want("reply");
-      if (rule["must_run"] != "") want("tool_result");
+      if (rule["from"] != "") want("doctor");
+      if (rule["in"] == "reply" || rule["before_finish"].flag()) want("reply");
+      if (rules::Rule{rule}.has("must_run")) want("tool_result");
     }
     want_only(kinds);
   }
 
   void handle() {
     std::vector<NamedRule> all = rules_in_force();
+    for (const NamedRule& rule : all)
+      std::ranges::copy(rules::texts_of(rule.keys["must_run"]), std::back_inserter(demanded));
     if (event.kind() == Kind::before_tool) {
+      rules::keep_draft(call, state);
       std::ranges::stable_sort(all, {}, &NamedRule::place_in_line);
       is_too_large = event.truncated() || (call.is_command() && typed::is_too_large(event.as_bash()));
     }
@@ -93,35 +101,61 @@ struct Rules : Detector {
 
   // Returns why the rule could not be checked, or "".
   std::string handle_rule(const NamedRule& named) {
-    rules::Rule rule(named.keys);
-    rule.is_projects = !rule.on_branch.empty() && is_projects(named.name);
-    const Ref memory = rule.must_run.empty() ? Ref() : state.field("runs").field(named.name);
+    const bool hurried = has_lost_time || !state["unchecked"][named.name].null();
+    const rules::Rule rule{.keys = named.keys,
+                           .is_projects = is_projects(named.name),
+                           .timeout_ms = hurried ? short_timeout_ms : usual_timeout_ms};
+    const rules::Runs runs{rule, state, std::string(named.name), demanded};
     if (event.kind() == Kind::list_rules) report_listed(named);
-    if (event.kind() == Kind::tool_result && !rule.must_run.empty())
-      rules::Runs(rule, memory).note_result(event, call);
+    if (event.kind() == Kind::doctor && is_outdated(named))
+      report({.code = "rule_outdated", .message = outdated_note(named)});
+    if (event.kind() == Kind::tool_result) runs.note_result(event, call);
     if (event.kind() != Kind::before_tool && event.kind() != Kind::reply) return "";
 
-    const bool hurried = has_lost_time || !state["unchecked"][named.name].null();
-    const rules::Patterns patterns(named.keys, hurried ? short_timeout_ms : usual_timeout_ms);
-    auto breach = rules::find_breach(rule, call, memory);
-    if (!breach || !patterns.admit(event.target())) breach = patterns.find_breach(rule, event, call);
+    const auto breach = rules::find_breach(rule, call, runs, state["draft"]);
     if (!breach) return is_too_large && needs_whole_call(named) ? phrase("rule_too_large") : "";
     if (breach->standing == rules::standing::unknown) {
       wait_for_reply();
       return phrase("rule_behind");
     }
-    report_broken(named, *breach);
+    if (!was_just_told(named, *breach)) report_broken(named, *breach);
+    if (breach->in == "turn" && !sends_back(named)) runs.forget_edit();
     return "";
   }
 
   // A write that is cut short still names its file, unless it was too large to be read at all.
   bool needs_whole_call(const NamedRule& named) const {
-    const rules::Rule rule(named.keys);
-    const std::string_view in = rules::Patterns::are_in(named.keys) ? named.keys["in"].text() : "";
-    const bool is_about_paths = !rule.never_change.empty() || in == "path";
-    if (event.action() == "write") return in == "edit" || (is_about_paths && event.target().empty());
+    const rules::Rule rule{named.keys};
+    const std::string_view in = rule.has_patterns() ? rule.in() : "";
+    const bool is_about_paths = rule.has("never_change") || in == "path";
+    if (event.action() == "write")
+      return in == "edit" || in == "added" || (is_about_paths && event.target().empty());
+    const bool is_about_commands = rule.has("never_run") || rule.has("never_read") || rule.has("before");
     return call.is_command() &&
-           (is_about_paths || !rule.never_run.empty() || !rule.before.empty() || in == "command");
+           (is_about_paths || is_about_commands || text::is_among(in, "command commit_message branch"));
+  }
+
+  // Several lines of the instructions may say the same.
+  bool was_just_told(const NamedRule& named, const rules::Breach& breach) const {
+    return named.keys["from"] != "" && !named.holds_up() &&
+           std::ranges::any_of(found_so_far(), [&](typed::Finding told) {
+             const View fields = told.fields();
+             return fields["key"] == breach.key && fields["text"] == breach.evidence &&
+                    fields["must_run"] == breach.checks;
+           });
+  }
+
+  bool sends_back(const NamedRule& named) const {
+    return (named.keys["send_back"].flag() || named.keys["action"] == "deny") && session.can_refuse() &&
+           !event.sent_back();
+  }
+
+  bool is_outdated(const NamedRule& named) const {
+    return named.keys["from"] != "" && rules::origin_of(named.keys, session).line == 0;
+  }
+
+  static std::string outdated_note(const NamedRule& named) {
+    return phrase("rule_outdated", table({{"rule", named.name}, {"from", named.keys["from"]}}));
   }
 
   bool can_hold_up(const NamedRule& rule) const {
@@ -134,39 +168,46 @@ struct Rules : Detector {
                           : rule["action"] == "deny" ? Action::deny
                                                      : Action::ask;
     is_held_up = is_held_up || action == Action::deny;
-    const bool by_pattern = breach.key == "forbid" || breach.key == "require";
-    const std::string in(by_pattern ? rule["in"].text() : breach.key == "never_change" ? "path" : "command");
     const Ref fields = table({{"rule", name},
                               {"says", rule["says"]},
-                              {"in", in},
+                              {"in", breach.in},
                               {"denied", action == Action::deny},
                               {"text", breach.evidence},
                               {"tokens", session.tokens()},
                               {"key", breach.key}});
     if (!breach.branch.empty()) fields.set("branch", breach.branch);
-    if (!breach.standing.empty()) fields.set("must_run", rule["must_run"]);
+    if (!breach.standing.empty()) fields.set("must_run", breach.checks);
+    if (rule["from"] != "") fields.set("from", rule["from"]);
 
     const char* what = action == Action::deny  ? "rule_denied"
                        : action == Action::ask ? "rule_asks"
                                                : "rule_broken";
     std::string brief = phrase(what, fields);
     if (session.tokens()) brief += " " + phrase("at_tokens", fields);
-    std::string message = brief + "\n  " + phrase("rule_in_" + in, fields);
-    if (!breach.branch.empty()) message += " " + phrase("rule_on_branch", fields);
-    if (!breach.standing.empty()) message += "\n  " + phrase("rule_check_" + breach.standing, fields);
-    report({.code = "rule_broken",
-            .message = message,
-            .fields = fields,
-            .action = action,
-            .brief = brief,
-            .topic = name,
-            .commands = in == "command" ? list({breach.evidence}) : View(),
-            .quotes = in != "command" && in != "path" ? list({breach.evidence}) : View()});
-
+    std::string message = brief + "\n  " + rules::evidence_line(breach, fields);
+    const std::string remedy = breach.standing.empty() ? "" : phrase("rule_check_" + breach.standing, fields);
+    const std::string last_line = text::join(
+        rules::Names{remedy, !session.scan() && is_outdated(named) ? outdated_note(named) : ""}, " ");
+    if (!last_line.empty()) message.append("\n  ").append(text::trim(last_line));
+    Finding finding{.code = "rule_broken",
+                    .message = message,
+                    .fields = fields,
+                    .action = action,
+                    .brief = brief,
+                    .topic = name};
+    rules::list_quotes(breach, finding);
+    report(finding);
     // The model learns of a refusal from the client, and a call that the user allows needs no reminder.
-    if (action != Action::none || rule["action"] == "warn") return;
-    const std::string reminder = "That broke a rule of the user's: " + rule["says"].as<std::string>();
-    report({.code = "rule_broken", .message = reminder, .fields = fields, .audience = Audience::model});
+    const bool is_sent_back = breach.in == "turn" && sends_back(named);
+    if (action != Action::none || (rule["action"] == "warn" && !is_sent_back)) return;
+    const std::string reminder =
+        "That broke a rule of the user's: " + rule["says"].as<std::string>() +
+        (breach.checks.empty() ? "" : " Run `" + breach.checks + "`, and tell the user what it shows.");
+    report({.code = "rule_broken",
+            .message = reminder,
+            .fields = fields,
+            .audience = Audience::model,
+            .action = is_sent_back ? Action::send_back : Action::none});
   }
 
   // A call that a guard could not check is held up, once. Otherwise the user hears of each fault only once.
@@ -196,10 +237,16 @@ struct Rules : Detector {
   }
 
   void report_listed(const NamedRule& rule) const {
-    const View fields = table({{"name", rule.name},
-                               {"says", rule.keys["says"]},
-                               {"action", rule.keys["action"]},
-                               {"keys", rules::keys_set_in(rule.keys)}});
+    const Ref fields = table({{"name", rule.name},
+                              {"says", rule.keys["says"]},
+                              {"action", rule.keys["action"]},
+                              {"keys", rules::keys_set_in(rule.keys)}});
+    if (rule.keys["from"] != "") {
+      const rules::Origin origin = rules::origin_of(rule.keys, session);
+      fields.set("from", rule.keys["from"]);
+      fields.set("outdated", origin.line == 0);
+      fields.set("origin", table({{"file", origin.file}, {"line", origin.line}}));
+    }
     report(
         {.code = "rule", .severity = Severity::debug, .message = rule.keys["says"].text(), .fields = fields});
   }

@@ -144,6 +144,8 @@ class Player {
 }  // namespace
 
 TEST_CASE("any mix of hook and daemon, in any pieces, gives the verdicts of a scan") {
+  // A scan would doubt a window that it has only assumed, since these sessions fill theirs to the brim.
+  os::write_file(paths::config(), "window = 200000\nsinks.desktop.enabled = false\n");
   std::string seen;
   for (unsigned seed = 0; seed < 18; ++seed) {
     CAPTURE(seed);
@@ -155,4 +157,5 @@ TEST_CASE("any mix of hook and daemon, in any pieces, gives the verdicts of a sc
   }
   for (const char* code : {"token_missing", "critical prefix_canary", "loop", "budget_red", "compacted"})
     CHECK(text::contains(seen, code));
+  std::filesystem::remove(paths::config());
 }

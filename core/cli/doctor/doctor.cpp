@@ -2,6 +2,7 @@
 #include "cli/daemon.hpp"
 #include "cli/daemon_program.hpp"
 #include "cli/doctor/checks.hpp"
+#include "cli/rules/coverage.hpp"
 #include "cli/setup/autostart.hpp"
 #include "cli/setup/plan.hpp"
 #include "clients/in_use.hpp"
@@ -53,6 +54,8 @@ void check_config(Checkup& checkup) {
   for (const Problem& problem : found.unused) Checkup::note(problem.text());
   for (const Problem& problem : found.unready) checkup.fault(problem.text());
   for (const Gap& gap : find_gaps()) gap.is_fault ? checkup.fault(gap.what) : Checkup::note(gap.what);
+  if (const std::string unchecked = unchecked_lines(ask_about_rules({})); !unchecked.empty())
+    Checkup::note(unchecked);
   if (found.unready.empty()) Checkup::good("every sink has its program; `canary notify` tries them");
 }
 

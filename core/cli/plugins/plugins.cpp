@@ -1,6 +1,5 @@
 #include "drivers/plugins.hpp"
 
-#include <set>
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/plugins/reference.hpp"
@@ -13,12 +12,9 @@ namespace {
 
 void print_messages(const Value& plugins) {
   print_raw(built_in("config/lang/en.toml"));
-  std::set<std::string> keys;  // Two plugins may share a message.
   for (const auto& [_, plugin] : plugins) {
     if (plugin["messages"]["en"].size() > 0) print_raw("\n# " + plugin["name"].text() + "\n");
-    for (const auto& [key, words] : plugin["messages"]["en"]) {
-      if (keys.insert(key).second) print_raw(key + " = " + to_json(words) + "\n");
-    }
+    for (const auto& [key, words] : plugin["messages"]["en"]) print_raw(key + " = " + to_json(words) + "\n");
   }
 }
 

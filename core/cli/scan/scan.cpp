@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/duration.hpp"
+#include "cli/progress.hpp"
 #include "cli/scan/views.hpp"
 #include "clients/registry.hpp"
 #include "drivers/scan/scan.hpp"
@@ -55,29 +56,6 @@ std::vector<std::string> folders_with_sessions() {
   return found;
 }
 
-// It shows only on a terminal, once the work has taken long enough to wonder.
-class ProgressBar {
- public:
-  void show(double share) {
-    if (!on_terminal_ || !delay_.passed()) return;
-    constexpr size_t width = 30;
-    const auto percent = std::min<size_t>(static_cast<size_t>(share * 100), 100);
-    const size_t filled = percent * width / 100;
-    shown_ = true;
-    os::write_errors(
-        text::format("\r[{}{}] {}%", std::string(filled, '#'), std::string(width - filled, '.'), percent));
-  }
-
-  void hide() {
-    if (std::exchange(shown_, false)) os::write_errors("\r\033[K");
-  }
-
- private:
-  bool on_terminal_ = os::is_terminal(os::Stream::errors);
-  os::Deadline delay_{300};
-  bool shown_ = false;
-};
-
 void show(const Report& report, const ScanOptions& options) {
   if (!options.json && report.main_sessions + report.subagents > 0) {
     print_report(report);
@@ -117,7 +95,7 @@ int scan(const ScanOptions& options) {
     }
   }
 
-  ProgressBar bar;
+  ProgressLine bar;
   Report report;
   report.only_with_findings = options.findings;
   std::set<std::string> problems;

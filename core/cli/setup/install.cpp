@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/rules/coverage.hpp"
 #include "cli/setup/clients.hpp"
 #include "cli/setup/old_tools.hpp"
 #include "cli/setup/parts.hpp"
@@ -48,14 +49,15 @@ void ask_the_rest(SetupOptions& options, Plan& plan) {
                           current_pattern(plan), pattern_problem);
   }
   if (!options.instruction)
-    options.instruction = confirm("Add the instruction for that to " + instruction_file(plan).path + "?", !plan.record["instruction"].null());
+    options.instruction = confirm("Add the instruction for that to " + instruction_file(plan).path + "?",
+                                  !plan.record["instruction"].null());
   if (plan.installer.extras() == nullptr) return;
   if (options.auto_compact.empty()) {
     options.auto_compact = ask("Auto-compact earlier, at what percent of the window (50 to 70 is usual)?",
                                "keep", threshold_problem);
   }
   const bool has_a_bird = has_bird(plan) || is_old_status_line(plan.client_settings().status_line);
-if (!options.statusline) options.statusline = confirm("Show the bird in the status line?", has_a_bird);
+  if (!options.statusline) options.statusline = confirm("Show the bird in the status line?", has_a_bird);
   if (!options.replace_old && has_old_tools(plan)) {
     options.replace_old = confirm("A tool that canary replaces is installed. Switch it off? Its files stay.");
   }
@@ -203,6 +205,10 @@ int install(SetupOptions options) {
     options.mode = own.mode;
     options.pattern = own.pattern;
   }
+  if (const std::string unchecked =
+          status == 0 && !options.dry_run ? unchecked_lines(ask_about_rules({})) : "";
+      !unchecked.empty())
+    print(unchecked);
   return status;
 }
 

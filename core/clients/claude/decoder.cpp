@@ -163,7 +163,8 @@ void add_user(const Entry& entry, Message& message, bool branches, Records& reco
         UserTurn{.from_client = entry.meta,
                  .interrupts = std::ranges::any_of(blocks, is_interruption),
                  .sends_back = entry.meta && first.starts_with("Stop hook"),
-                 .is_command = !entry.meta && std::ranges::any_of(blocks, is_typed_command)});
+                 .is_command = !entry.meta && std::ranges::any_of(blocks, is_typed_command),
+                 .command = std::string(between("<command-name>", "</command-name>", first))});
     if (branches) records.emplace_back(Rewind{});
     if (auto prompt = find_prompt(blocks, entry.origin, message.has_image); prompt && !entry.meta)
       records.emplace_back(std::move(*prompt));

@@ -20,6 +20,7 @@ struct Section {
   std::string written = {};
   std::string removed = {};
   bool deletes = false;
+  bool is_new = false;
 };
 
 std::string_view take_line(std::string_view& text) {
@@ -53,7 +54,9 @@ std::vector<Section> sections_of(std::string_view patch) {
     const std::string_view line = in_update ? whole : text::trim(whole);
     const auto path = path_after(line, {"*** Add File: ", "*** Update File: ", "*** Delete File: "});
     if (!path.empty()) {
-      sections.push_back({.path = std::string(path), .deletes = line.starts_with("*** Delete")});
+      sections.push_back({.path = std::string(path),
+                          .deletes = line.starts_with("*** Delete"),
+                          .is_new = line.starts_with("*** Add")});
       in_update = line.starts_with("*** Update");
     }
     if (sections.empty() || line.starts_with("*** End Patch")) continue;
@@ -79,6 +82,7 @@ std::vector<ToolCall> writes_of(const std::vector<Section>& sections, const std:
     write.written = section.written;
     write.removed = section.removed;
     write.deletes = section.deletes;
+    write.whole_file = section.is_new || !section.moved_to.empty();
   }
   return writes;
 }
@@ -114,7 +118,8 @@ std::vector<ToolCall> writes_of_changes(const Value& changes) {
                         .change = is_new ? change["content"].text() : diff,
                         .written = is_new ? change["content"].text() : lines_marked('+', diff),
                         .removed = is_gone ? change["content"].text() : lines_marked('-', diff),
-                        .deletes = is_gone});
+                        .deletes = is_gone,
+                        .is_new = is_new});
   }
   // Codex lists them in an order that changes from run to run.
   std::ranges::sort(sections, {}, &Section::path);

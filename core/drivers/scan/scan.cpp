@@ -67,7 +67,8 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
 
 void scan_batch(const Value& request, const worker::Parent& parent) {
   const auto batch = from_value<Batch>(request);
-  const Workspace workspace(load_config(), Wiring::Scope::detectors, parent.crashes);
+  const Workspace workspace(load_config(batch.order.only_config.path), Wiring::Scope::detectors,
+                            parent.crashes);
   std::vector<FileReport> reports(1);
   for (const Problem& problem : workspace.config().problems())
     reports.front().problems.push_back(problem.text());

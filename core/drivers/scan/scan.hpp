@@ -3,6 +3,7 @@
 
 #include <canary/sdk/fields.hpp>
 #include "drivers/scan/profile.hpp"
+#include "util/file_name.hpp"
 #include "worker/job.hpp"
 
 namespace canary {
@@ -23,7 +24,9 @@ struct ScanOrder {
   bool only_with_findings = false;
   int64_t since = 0;  // Sessions that were last active before this time are left out.
 
-  CANARY_FIELDS(json, profiles, only_with_findings, since)
+  FileName only_config = {};  // This takes the place of the config in use.
+
+  CANARY_FIELDS(json, profiles, only_with_findings, since, only_config)
 };
 
 struct ScanOutput {

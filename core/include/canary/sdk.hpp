@@ -21,3 +21,5 @@
 #include <canary/sdk/text.hpp>
 #include <canary/sdk/values.hpp>
 #include <canary/sdk/words.hpp>
+
+#include "sdk/requests.hpp"

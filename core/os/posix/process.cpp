@@ -43,7 +43,9 @@ pid_t spawn(Command command, const std::array<int, 3>& streams) {
                              (command.arguments.empty() ? "" : command.arguments[0]));
   }
   const auto arguments = pointers(command.arguments);
-  const auto environment = command.environment ? pointers(*command.environment) : std::vector<char*>();
+  auto environment = pointers(command.environment ? *command.environment : command.more_variables);
+  for (char** ours = environ; !command.environment && *ours != nullptr; ++ours)
+    environment.insert(environment.end() - 1, *ours);
 
   Pipe failure;  // It closes unused when the program starts.
   const pid_t child = ::fork();
@@ -51,7 +53,7 @@ pid_t spawn(Command command, const std::array<int, 3>& streams) {
   if (child == 0) {
     for (size_t i = 0; i < streams.size(); ++i) ::dup2(streams[i], static_cast<int>(i));
     if (command.folder.empty() || ::chdir(command.folder.c_str()) == 0)
-      ::execve(program->c_str(), arguments.data(), command.environment ? environment.data() : environ);
+      ::execve(program->c_str(), arguments.data(), environment.data());
     const auto code = static_cast<char>(errno);
     write_all(failure.write.get(), {&code, 1});
     ::_exit(127);

@@ -1,6 +1,8 @@
 // Starts and ends processes.
 #include <algorithm>
 #include <atomic>
+#include <cwchar>
+#include <memory>
 #include <stdexcept>
 #include <thread>
 
@@ -54,9 +56,18 @@ Launch launch_of(const Command& command) {
 }
 
 // Each variable ends in a null character. Windows' own libraries do not work without SystemRoot.
-std::wstring environment_block(const std::vector<std::string>& variables) {
+std::wstring environment_block(const Command& command) {
+  if (!command.environment) {
+    std::wstring block;
+    for (const std::string& one : command.more_variables) block += wide(one) + L'\0';
+    const std::unique_ptr<wchar_t, decltype(&::FreeEnvironmentStringsW)> ours(::GetEnvironmentStringsW(),
+                                                                              ::FreeEnvironmentStringsW);
+    for (const wchar_t* one = ours.get(); *one != 0; one += std::wcslen(one) + 1)
+      block.append(one).push_back(0);
+    return block;
+  }
   std::string block = "SystemRoot=" + variable("SystemRoot") + '\0';
-  for (const std::string& one : variables)
+  for (const std::string& one : *command.environment)
     block += (one.starts_with("HOME=") ? "USERPROFILE" + one.substr(4) : one) + '\0';
   return wide(block);
 }
@@ -107,7 +118,7 @@ class Heritage {
 
 Child::Child(const Command& command, const Streams& streams, DWORD flags) {
   auto [program, line] = launch_of(command);
-  std::wstring variables = command.environment ? environment_block(*command.environment) : L"";
+  std::wstring variables = environment_block(command);
   const std::wstring folder = wide_path(command.folder);
   Heritage heritage(streams);
   PROCESS_INFORMATION made{};
@@ -116,9 +127,8 @@ Child::Child(const Command& command, const Streams& streams, DWORD flags) {
   // The job that we are in may not let a process leave it.
   for (const DWORD tried : {flags, flags & ~DWORD{CREATE_BREAKAWAY_FROM_JOB}}) {
     if (::CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, heritage.is_empty() ? FALSE : TRUE,
-                         tried, command.environment ? variables.data() : nullptr,
-                         command.folder.empty() ? nullptr : folder.c_str(), &heritage.start.StartupInfo,
-                         &made) != 0) {
+                         tried, variables.data(), command.folder.empty() ? nullptr : folder.c_str(),
+                         &heritage.start.StartupInfo, &made) != 0) {
       process_ = Object(made.hProcess);
       thread_ = Object(made.hThread);
       return;

@@ -34,6 +34,8 @@ class Call : public detail::Keys {
   std::string_view written() const { return text_of("written"); }
   std::string_view removed() const { return text_of("removed"); }
   bool deletes() const { return get("deletes").flag(); }
+  bool whole_file() const { return get("whole_file").flag(); }        // It replaces all that the file held.
+  bool only_comments() const { return get("only_comments").flag(); }  // Only a result knows that.
 
   bool network() const { return get("network").flag(); }
   // It brings in outside content. Only a `tool_call`, a `tool_result` and a `prompt` know that.

@@ -47,6 +47,7 @@ class Command : public detail::Keys {
   // These list the files that it plainly changes.
   View written() const { return get("written"); }
   View removed() const { return get("removed"); }
+  View read() const { return get("read"); }  // It plainly shows or searches these files.
 };
 
 // A heading, a paragraph or the start of a list item.
@@ -104,9 +105,11 @@ inline View changed_paths(std::string_view line, std::string_view folder = {}) {
   return service("changed_paths", table({{"text", line}, {"folder", folder}}));
 }
 
-// Returns the blocks of a Markdown text. Code blocks, HTML and front matter are left out.
-inline std::vector<Block> read_markdown(std::string_view text) {
-  return detail::each<Block>(service("read_markdown", table({{"text", text}})));
+// Returns the blocks of a Markdown text. HTML and front matter are left out, and so is code. With
+// `with_commands`, each line of a block of shell commands is an item, as "`command` - comment".
+inline std::vector<Block> read_markdown(std::string_view text, bool with_commands = false) {
+  return detail::each<Block>(
+      service("read_markdown", table({{"text", text}, {"with_commands", with_commands}})));
 }
 
 // Returns a Markdown text without its HTML comments.

@@ -99,6 +99,18 @@ inline void require_program(std::string_view name, std::string_view folder) {
   throw std::runtime_error("cannot find the program " + std::string(name) + ", or it is not executable");
 }
 
+// Posts to a URL with curl, and returns the body of the answer. `headers` is a table. It throws unless the
+// server takes the post. Each try may take `timeout` seconds.
+inline std::string_view post(std::string_view url, View headers, std::string_view body, double timeout = 5,
+                             int64_t retries = 0) {
+  return service("post", table({{"url", url},
+                                {"headers", headers},
+                                {"body", body},
+                                {"timeout", timeout},
+                                {"retries", retries}}))
+      .text();
+}
+
 // Runs a program without a shell, and returns its output. `command` lists the program and its arguments.
 // It throws if the time runs out or the exit status is not 0.
 inline std::string_view run(View command, std::string_view input = {}, int64_t timeout_ms = 5000,

@@ -70,4 +70,12 @@ inline std::string one_line(std::string_view text, size_t limit) {
   return clip(join(split(trim(text), " \t\r\n"), " "), limit);
 }
 
+// Returns the words of a line of Markdown, which stay the same when its list is indented or numbered anew.
+inline std::string without_bullet(std::string_view line) {
+  auto words = split(trim(line), " \t\r");
+  if (!words.empty() && words.front().find_first_not_of("-*+>0123456789.)") == std::string_view::npos)
+    words.erase(words.begin());
+  return join(words, " ");
+}
+
 }  // namespace canary::text

@@ -4,6 +4,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/rules/coverage.hpp"
+#include "config/toml_writing.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "shell/powershell.hpp"
@@ -22,25 +24,6 @@ std::string place_of(const ListedRule& rule) {
   return on_one_line(text::format("{}:{}", rule.file, rule.line));
 }
 
-std::string toml_value(const Value& value) {
-  if (value.is_list()) {
-    std::string items;
-    for (const auto& [_, item] : value) items += (items.empty() ? "" : ", ") + toml_value(item);
-    return "[" + items + "]";
-  }
-  // A pattern is easier to read in single quotes, where a backslash is itself.
-  const std::string& words = value.text();
-  if (text::contains(words, "\\") && !text::contains(words, "'") && words == on_one_line(words))
-    return "'" + words + "'";
-  // TOML reads any text as JSON writes it, but for this one character.
-  return text::replace(to_json(value), "\x7F", "\\u007F");
-}
-
-std::string toml_key(const std::string& name) {
-  const auto is_bare = [](char c) { return text::is_word(c) || c == '_' || c == '-'; };
-  return !name.empty() && std::ranges::all_of(name, is_bare) ? name : toml_value(name);
-}
-
 void print_as_toml(const std::vector<ListedRule>& rules) {
   std::set<std::string> names;
   for (const ListedRule& rule : rules) {
@@ -51,6 +34,7 @@ void print_as_toml(const std::vector<ListedRule>& rules) {
     table += text::format("# From {}\n[detectors.rules.{}]\nsays = {}\n", place_of(rule), toml_key(name),
                           toml_value(rule.says));
     for (const auto& [key, value] : rule.keys) table += text::format("{} = {}\n", key, toml_value(value));
+    if (rule.from) table += "from = " + toml_value(*rule.from) + "\n";
     print_raw(text::format("{}action = {}\n", table, toml_value(rule.action)));
   }
 }
@@ -60,6 +44,7 @@ void print_for_a_person(const std::vector<ListedRule>& rules) {
     if (&rule != &rules.front()) print("");
     print(text::format("{}: {} ({})\n  {}", place_of(rule), rule.name, rule.action, on_one_line(rule.says)));
     for (const auto& [key, value] : rule.keys) print(text::format("  {} = {}", key, toml_value(value)));
+    if (rule.from) print("  from = " + toml_value(*rule.from));
     if (rule.keys.size() == 0) print("  It has nothing for canary to check.");
   }
 }
@@ -104,7 +89,8 @@ int list_rules(const std::vector<std::string>& files, const std::string& format)
     }
     request.files.push_back({file});
   }
-  const std::vector<ListedRule> rules = ask_and_tell_problems(request).rules;
+  const RulesAnswer answer = ask_and_tell_problems(request);
+  const std::vector<ListedRule>& rules = answer.rules;
   if (format == "json") {
     for (const ListedRule& rule : rules) print_raw(to_json(to_value(rule)) + "\n");
   } else if (format == "toml") {
@@ -114,6 +100,9 @@ int list_rules(const std::vector<std::string>& files, const std::string& format)
   } else {
     print_for_a_person(rules);
   }
+  if (!format.empty()) return 0;
+  for (const std::string& line : outdated_rules(answer)) print("\n" + line);
+  if (const std::string unchecked = unchecked_lines(answer); !unchecked.empty()) print("\n" + unchecked);
   return 0;
 }
 

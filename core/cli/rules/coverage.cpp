@@ -1,0 +1,48 @@
+#include "cli/rules/coverage.hpp"
+
+#include <algorithm>
+
+#include "config/read_text.hpp"
+#include "learning/firm_lines.hpp"
+#include "util/format.hpp"
+#include "util/strings.hpp"
+
+namespace canary::cli {
+
+std::string unchecked_lines(const RulesAnswer& answer) {
+  Value files;
+  size_t unchecked = 0;
+  size_t all = 0;
+  for (const auto& [path] : answer.files) {
+    const std::string real = os::real_path(path);
+    for (const int64_t line : learning::firm_lines(read_text(path, 16 * os::megabyte).value_or(""))) {
+      const auto is_from_it = [&](const ListedRule& rule) {
+        return rule.from ? rule.origin["line"].integer() == line &&
+                               os::real_path(rule.origin["file"].text()) == real
+                         : rule.line == line && os::real_path(rule.file) == real;
+      };
+      ++all;
+      if (std::ranges::any_of(answer.rules, is_from_it)) continue;
+      ++unchecked;
+      if (!files.has(os::name_of(path))) files.push(os::name_of(path));
+    }
+  }
+  if (unchecked == 0) return "";
+  return text::format(
+      "{} of {} firm lines in {} go unchecked. `canary rules learn` has a model turn more of them into "
+      "rules.",
+      unchecked, all, text::listed(files));
+}
+
+std::vector<std::string> outdated_rules(const RulesAnswer& answer) {
+  std::vector<std::string> lines;
+  for (const ListedRule& rule : answer.rules) {
+    if (!rule.from || !rule.outdated.value_or(false)) continue;
+    lines.push_back(
+        text::format("{}:{}: the line that {} came from ({}) has changed or gone. Edit or delete the rule.",
+                     rule.file, rule.line, rule.name, *rule.from));
+  }
+  return lines;
+}
+
+}  // namespace canary::cli
