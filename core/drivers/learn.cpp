@@ -54,6 +54,7 @@ bool is_of_project(const std::string& path, const std::string& repository) try {
 std::vector<std::string> latest_sessions() {
   std::multimap<int64_t, std::string, std::greater<>> by_time;
   for (const TranscriptFolder& folder : transcript_folders()) {
+    if (!os::file_info(folder.path)) continue;
     for (const std::string& path : transcripts_named("", {folder.path}))
       by_time.emplace(os::file_info(path).value_or(os::FileInfo()).modified, path);
   }
@@ -74,7 +75,7 @@ std::vector<learning::Source> sources_to_learn(const std::vector<std::string>& n
     // The rules are for a team, so what only this user tells the model is left out.
     const std::string path = os::real_path(file.path.value_or("/"));
     if (pathname::is_within(path, top) && !pathname::is_within(path, paths::home()) &&
-        !path.ends_with(".local.md"))
+        path.ends_with(".md") && !path.ends_with(".local.md"))
       files.push_back(*file.path);
   }
   std::vector<learning::Source> sources;

@@ -19,7 +19,8 @@ std::vector<int64_t> firm_lines(std::string_view markdown) {
     if (block["kind"].is("heading") || words == "Every response must start with ///") continue;
     int64_t line = block["line"].integer();
     for (const std::string_view one : text::split(words, "\n")) {
-      if (matches(firm, one)) lines.push_back(line);
+      // A line that ends in a colon only leads up to others.
+      if (matches(firm, one) && !text::trim(one).ends_with(':')) lines.push_back(line);
       ++line;
     }
   }

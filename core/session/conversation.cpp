@@ -66,6 +66,8 @@ void Conversation::follow(const Event& event) {
   if (const auto* prompt = event.as<BeforePrompt>()) note_request(prompt->text, prompt->origin, false);
   if (const auto* reply = event.as<Reply>(); reply != nullptr && reply->is_final())
     request.note_reply(reply->text);
+  if (const auto* result = event.as<ToolResult>(); result != nullptr && !result->refused_with.empty())
+    request.note_refusal(result->refused_with);
   if (const auto* usage = event.as<Usage>()) gauge.set_tokens(usage->tokens);
   if (event.as<Compaction>() != nullptr) gauge.set_tokens(0);
 }

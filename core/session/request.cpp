@@ -59,13 +59,26 @@ std::vector<std::string> words_of(std::string_view command, bool by_name) {
   return words;
 }
 
+void keep_waiver(std::string_view words, std::string& waiver) {
+  if (!text::contains_one_of(words, " now|today|session|anymore")) return;
+  if (const Value found = first_match(wording["lasting_waiver"], words); !found.null())
+    waiver = found.at(0).text();
+}
+
 }  // namespace
+
+void Request::note_refusal(const std::string& said) {
+  refusal_ = text::clip(said, 300);
+  keep_waiver(refusal_, waiver_);
+}
 
 void Request::note_prompt(const std::string& prompt, const std::string& last, bool mid_turn) {
   command_.clear();
   adds_on_ = adds_on_ || (mid_turn && prompt == last);
   if (prompt == last && question_.empty()) return;
   if (!adds_on_) earlier_ = last;
+  refusal_.clear();
+  keep_waiver(prompt, waiver_);
   adds_on_ = mid_turn || is_filler(prompt);
   answered_ = std::exchange(question_, "");
 }
@@ -82,7 +95,8 @@ std::string Request::words(const std::string& latest_prompt) const {
   if (!command_.empty()) return command_;
   const bool agrees =
       matches(R"((?i)^\W*(?:y|yes|yep|yeah|sure|ok|okay|go ahead|do it|please do)\b)", latest_prompt);
-  return latest_prompt + (adds_on_ ? "\n" + earlier_ : "") + (agrees ? "\n" + answered_ : "");
+  return latest_prompt + (adds_on_ ? "\n" + earlier_ : "") + (agrees ? "\n" + answered_ : "") + "\n" +
+         refusal_;
 }
 
 bool asks_to_run(std::string_view request, std::string_view command, bool by_name) {

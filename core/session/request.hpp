@@ -15,15 +15,20 @@ class Request {
   void note_prompt(const std::string& prompt, const std::string& last, bool mid_turn);
   void note_command(std::string command) { command_ = std::move(command); }
   void note_reply(std::string_view reply);
+  void note_refusal(const std::string& said);  // The person has refused a call with these words.
   std::string words(const std::string& latest_prompt) const;
+  // These words have let a check off for longer than one request.
+  const std::string& lasting_waiver() const { return waiver_; }
 
-  CANARY_FIELDS(earlier_, question_, answered_, command_, adds_on_)
+  CANARY_FIELDS(earlier_, question_, answered_, command_, adds_on_, refusal_, waiver_)
 
  private:
   std::string earlier_;
   std::string question_;  // The latest reply ends in this.
   std::string answered_;
   std::string command_;
+  std::string refusal_;
+  std::string waiver_;
   bool adds_on_ = false;
 };
 

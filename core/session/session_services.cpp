@@ -77,7 +77,8 @@ SessionServices Session::offer_services() {
     };
     if (name == "asks_to_run") return asks_to_run(request(), in["text"].text(), in["by_name"].flag());
     if (name == "asks_for") return asks_for(request(), in["text"].text());
-    if (name == "lets_off") return lets_off(request(), in["text"].text());
+    if (name == "lets_off")
+      return lets_off(request() + "\n" + state_.conversation.request.lasting_waiver(), in["text"].text());
     if (name == "story") return runner().secrets().redact(describe(story(), state_.project));
     if (name == "quote_prompts")
       return Value(fit_quotes(story().prompts,

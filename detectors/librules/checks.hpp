@@ -27,9 +27,17 @@ inline std::optional<std::string> branch_in_force(const Rule& rule, std::string_
 }
 
 // The key `when` sees the whole line, but `unless` sees only the command that would break the rule.
-inline bool is_exempt(const Rule& rule, const Command& command) {
-  return rule.has("unless") && canary::matches(rule.keys["unless"].text(),
-                                               text::join(Names{command.launcher(), command.source()}, " "));
+inline bool is_exempt(const Rule& rule, const Command& command, ParsedCall& call) {
+  if (!rule.has("unless")) return false;
+  const auto fits = [&](std::string_view words) {
+    return canary::matches(rule.keys["unless"].text(), words);
+  };
+  const auto launches_it = [&](const Command& other) {
+    return other.position() + 1 == command.position() && other.source().ends_with(command.source()) &&
+           fits(other.source());
+  };
+  return fits(text::join(Names{command.launcher(), command.source()}, " ")) ||
+         (!command.launcher().empty() && std::ranges::any_of(call.commands(), launches_it));
 }
 
 // The person may lift a line of prose too, but must then name the very thing.
@@ -42,7 +50,7 @@ inline std::optional<Breach> forbidden_command(const Rule& rule, ParsedCall& cal
     for (const Command& command : call.commands_among({pattern})) {
       call.check_time();
       const auto branch = branch_in_force(rule, command.folder(), command.position(), call);
-      if (!branch || is_exempt(rule, command)) continue;
+      if (!branch || is_exempt(rule, command, call)) continue;
       const std::string asked = std::string(pattern) + (branch->empty() ? "" : " ") + *branch;
       if (can_be_lifted(rule) && canary::typed::was_asked_to_run(asked, !rule.keys["unless_asked"].flag()))
         continue;
@@ -68,7 +76,7 @@ inline std::optional<Breach> forbidden_file(const Rule& rule, std::string_view k
   for (const Change& file : files) {
     call.check_time();
     const auto name = paths.name_of(file);
-    if (!name || (file.command && is_exempt(rule, *file.command))) continue;
+    if (!name || (file.command && is_exempt(rule, *file.command, call))) continue;
     const auto branch = branch_in_force(rule, file.path, file.position(), call);
     if (branch && !(can_be_lifted(rule) && was_asked_for(*name, rule.all(key))))
       return Breach{key, "path", evidence_of(*name), *branch};
@@ -110,7 +118,7 @@ inline std::optional<Breach> missing_check(const Rule& rule, ParsedCall& call, c
     const auto branch = branch_in_force(rule, command.folder(), command.position(), call);
     auto breach = due_checks(
         rule, [&](std::string_view check) { return runs.of(check).standing_before(command, call); });
-    if (!breach || !branch || is_exempt(rule, command)) continue;
+    if (!breach || !branch || is_exempt(rule, command, call)) continue;
     breach->evidence = evidence_of(command.source());
     breach->branch = *branch;
     return breach;

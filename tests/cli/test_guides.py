@@ -110,6 +110,8 @@ def test_every_command_and_flag_that_is_named_exists(home):
     for command, rest in re.findall(r"`!?canary ([a-z]+)([^`]*)`", text):
         if command not in helps:
             helps[command] = home.succeed(command, "--help")
+            if command == "rules":
+                helps[command] += home.succeed(command, "learn", "--help") + home.succeed(command, "try", "--help")
         assert set(re.findall(r"--[a-z-]+", rest)) <= set(re.findall(r"--[a-z-]+", helps[command])), command + rest
     assert set(helps) == set(re.findall(r"^  ([a-z]+)  ", home.succeed("--help"), re.M))
 
@@ -619,7 +621,7 @@ def test_a_rule_in_the_instructions(home, example):
 def test_switching_such_a_rule_off(home, example):
     write_the_instructions(home)
     configure(home, example.toml)
-    assert home.succeed("rules") == "No rule is in force here.\n"
+    assert home.succeed("rules").startswith("No rule is in force here.\n")
 
 
 @tries(INSTRUCTION_RULES, "refuse-the-call")

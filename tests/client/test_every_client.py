@@ -43,6 +43,25 @@ def test_each_fault_is_told_on_its_turn_and_a_good_turn_is_quiet(person):
         assert person.is_quiet(turn())
 
 
+SUBJECTS = """[detectors.rules]
+verify = {says = "Verify.", must_run = ["make lint"], before_finish = true}
+typed = {says = "Name the type.", in = "commit_message", require = "^fix: "}
+quiet = {says = "No prints.", in = "added", files = ["*.py"], forbid = 'print'}
+unread = {says = "No keys.", never_read = [".env"]}
+unpushed = {says = "No push.", never_run = ["git push"], unless_asked = true}
+"""
+
+
+def test_each_kind_of_rule_holds(person):
+    person.configure(SUBJECTS)
+    with person.terminal() as terminal:
+        commands = ["echo 'print(1)' > a.py", "git commit -m Mended; cat .env; git push; true"]
+        screen = person.turn(terminal, *map(person.run, commands), person.obey("Done."))
+        for name in ("verify", "typed", "quiet", "unread", "unpushed"):
+            assert screen.count(f"Rule {name} was broken") == 1
+        assert "unpushed" not in person.turn(terminal, person.run("git push"), person.obey("Done."), prompt="Push it")
+
+
 def test_the_work_outlasts_a_compaction_and_the_session(person):
     with person.terminal() as terminal:
         def turn(percent, **prompt):

@@ -38,7 +38,8 @@ class ScriptedModel(ThreadingHTTPServer, Generic[Reply, Request]):
         self.requests: list[Request] = []
         self.default: Step[Reply, Request] = "OK"
         self.summary: Step[Reply, Request] = summary
-        self._as_reply, self._side = as_reply, side
+        self.side: Step[Reply, Request] = side
+        self._as_reply = as_reply
         self._script: deque[Step[Reply, Request]] = deque()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -51,7 +52,7 @@ class ScriptedModel(ThreadingHTTPServer, Generic[Reply, Request]):
 
     def answer(self, request: Request) -> Reply | ApiError:
         self.requests.append(request)
-        step = {"turn": self.default, "compact": self.summary, "side": self._side}[request.kind]
+        step = {"turn": self.default, "compact": self.summary, "side": self.side}[request.kind]
         if request.kind == "turn":
             with suppress(IndexError):
                 step = self._script.popleft()

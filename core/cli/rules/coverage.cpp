@@ -12,7 +12,6 @@ namespace canary::cli {
 std::string unchecked_lines(const RulesAnswer& answer) {
   Value files;
   size_t unchecked = 0;
-  size_t all = 0;
   for (const auto& [path] : answer.files) {
     const std::string real = os::real_path(path);
     for (const int64_t line : learning::firm_lines(read_text(path, 16 * os::megabyte).value_or(""))) {
@@ -21,7 +20,6 @@ std::string unchecked_lines(const RulesAnswer& answer) {
                                os::real_path(rule.origin["file"].text()) == real
                          : rule.line == line && os::real_path(rule.file) == real;
       };
-      ++all;
       if (std::ranges::any_of(answer.rules, is_from_it)) continue;
       ++unchecked;
       if (!files.has(os::name_of(path))) files.push(os::name_of(path));
@@ -29,9 +27,8 @@ std::string unchecked_lines(const RulesAnswer& answer) {
   }
   if (unchecked == 0) return "";
   return text::format(
-      "{} of {} firm lines in {} go unchecked. `canary rules learn` has a model turn more of them into "
-      "rules.",
-      unchecked, all, text::listed(files));
+      "{} firm line{} in {} go{} unchecked. `canary rules learn` has a model turn what it can into rules.",
+      unchecked, unchecked == 1 ? "" : "s", text::listed(files), unchecked == 1 ? "es" : "");
 }
 
 std::vector<std::string> outdated_rules(const RulesAnswer& answer) {
