@@ -163,6 +163,10 @@ class Reader {
     if (text::contains(moments, "commit")) add_once("git commit", meaning_.moments);
     if (text::contains(moments, "push")) add_once("git push", meaning_.moments);
     if (has("<pull_request>", moments)) add_once("gh pr create", meaning_.moments);
+    for (const std::string& code : codes_in(found.at(3).text())) {
+      if (path_in(code, false).empty()) return;
+      add_once(path_in(code, false), meaning_.files);
+    }
     meaning_.at_finish = has("<finish>", moments);
     for (const std::string& code : codes_in(found.at(1).text())) {
       std::string_view chain = code;

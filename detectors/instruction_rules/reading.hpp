@@ -149,9 +149,10 @@ inline View read_rules(std::string_view markdown, size_t most, int64_t* last_lin
         rules.push(
             table({{"name", name}, {"says", sentence.says}, {"line", sentence.line}, {"checks", checks}}));
     };
-    const Meaning meaning = sentence.codes.empty() && !fits("commit|push|amend|hooks", sentence.words)
-                                ? Meaning()
-                                : Reader(sentence).read();
+    const Meaning meaning =
+        sentence.has_exception || (sentence.codes.empty() && !fits("commit|push|amend|hooks", sentence.words))
+            ? Meaning()
+            : Reader(sentence).read();
     const View checks = checks_of(sentence, meaning);
     if (checks.size() > 0) add(name_of(meaning), checks);
     for (const auto& [name, keys] : stock_rules_in(sentence)) {

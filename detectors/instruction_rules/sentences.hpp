@@ -36,6 +36,7 @@ struct Sentence {
   // This is the whole paragraph, which may give the reason for a rule or what to do instead.
   std::string_view paragraph = {};
   bool unless_asked = false;  // Those words are left out of `words`.
+  bool has_exception = false;
 };
 
 inline void add_once(std::string_view item, Texts& all) {
@@ -105,13 +106,14 @@ inline bool may_hold_rule(std::string_view words) {
       text::lower(words),
       "never|not|n't|n’t|no |instead of|rather|before|forbid|prohibit|banned|limits|leave|circumstance|prior "
       "to|after |"
-      "only |always |checklist|of done|commit|subject|pnpm|bun|yarn|uv|poetry");
+      "only |always |checklist|of done|commit|subject|pnpm|bun|yarn|uv|poetry|branch|when you|if you");
 }
 
 // Every rule names a piece of code, a path or something that git does.
 inline bool may_name_something(std::string_view words) {
   return text::contains_one_of(text::lower(words),
-                               "`|commit|push|amend|hooks|subject|co-author|any|pnpm|bun|yarn|uv|poetry") ||
+                               "`|commit|push|amend|hooks|subject|co-author|any|pnpm|bun|yarn|uv|poetry|"
+                               "branch|emoji|directly") ||
          fits(prose["up_to_code"], words);
 }
 
@@ -140,8 +142,8 @@ class Document {
       const Block& block = blocks_[i];
       const std::string opening = block.kind() == "item" ? opening_of(i) : "";
       if (opening.empty() && !may_hold_rule(block.words())) continue;
-      if (block.kind() != "heading" && !block.words().starts_with('|') && may_name_something(block.words()) &&
-          !is_conditional(i))
+      if (block.kind() != "heading" && !block.words().starts_with('|') &&
+          may_name_something(opening + std::string(block.words())) && !is_conditional(i))
         add_sentences(block, opening, all);
     }
     return all;
@@ -164,7 +166,7 @@ class Document {
     if (opening.empty() && heading != above && heading->kind() == "heading" &&
         may_hold_rule(heading->words())) {
       opening = opening_given_by(heading->words(), item.words());
-      if (!opening.starts_with("Before") || fits(prose["is_alternative"], above->words())) return "";
+      if (opening.starts_with("Never") || fits(prose["is_alternative"], above->words())) return "";
     }
     const bool is_for_sometimes =
         opening.starts_with("Before") && fits(prose["is_alternative"], item.words());
@@ -195,13 +197,16 @@ class Document {
       const std::string unasked =
           text::contains_one_of(says, "nless|ntil|ithout|nly") ? without_asking(says) : "";
       const std::string& plain = unasked.empty() ? says : unasked;
-      if (says.size() <= longest_sentence && may_hold_rule(says) && !fits(prose["exception"], plain) &&
-          !fits(prose["exception"], match(prose["one_sentence"], rest).at(1).text()) &&
+      if (says.size() <= longest_sentence && may_hold_rule(says) &&
           !(opening.starts_with("Before") && fits(prose["condition"], says.substr(opening.size())))) {
-        write_words(
-            plain,
-            all.emplace_back(Sentence{
-                .says = says, .line = line, .paragraph = block.words(), .unless_asked = !unasked.empty()}));
+        const bool has_exception = fits(prose["exception"], plain) ||
+                                   fits(prose["exception"], match(prose["one_sentence"], rest).at(1).text());
+        all.push_back({.says = says,
+                       .line = line,
+                       .paragraph = block.words(),
+                       .unless_asked = !unasked.empty(),
+                       .has_exception = has_exception});
+        write_words(plain, all.back());
       }
       // In "If it fails, stop. Do not push.", the condition also holds for the second sentence.
       if (fits(prose["opens_with_condition"], says) && fits(prose["condition"], says)) return;

@@ -17,6 +17,8 @@ struct Stock {
   std::string_view in = {};
   std::string_view files = {};
   std::string_view never_run = {};
+  std::string_view on_branch = {};
+  bool unless_asked = false;
   std::string_view unless = {};
   std::string_view require = {};
   std::string_view forbid = {};
@@ -32,9 +34,12 @@ inline View keys_of(const Stock& row, std::string_view group) {
        {std::pair{"in", row.in}, {"unless", row.unless}, {"require", row.require}, {"forbid", row.forbid}}) {
     if (!value.empty()) keys.set(key, text::replace(value, "$1", group));
   }
-  for (const auto& [key, values] : {std::pair{"files", row.files}, {"never_run", row.never_run}}) {
-    for (const std::string_view value : text::split(values, ",")) keys.field(key).push(text::trim(value));
+  for (const auto& [key, values] :
+       {std::pair{"files", row.files}, {"never_run", row.never_run}, {"on_branch", row.on_branch}}) {
+    for (const std::string_view value : text::split(values, ","))
+      keys.field(key).push(text::replace(text::trim(value), "$1", group));
   }
+  if (row.unless_asked) keys.set("unless_asked", true);
   return keys;
 }
 
@@ -42,14 +47,18 @@ inline View keys_of(const Stock& row, std::string_view group) {
 
 // Returns the name and the keys of each.
 inline std::vector<std::pair<std::string_view, View>> stock_rules_in(const Sentence& sentence) {
-  std::string words = sentence.words;
-  for (size_t i = 0; i < sentence.codes.size(); ++i)
-    words = text::replace(words, "`" + std::to_string(i) + "`", text::lower(sentence.codes[i]));
+  Sentence whole;
+  write_words(sentence.says, whole);
+  std::string& words = whole.words;
+  for (size_t i = 0; i < whole.codes.size(); ++i)
+    words = text::replace(words, "`" + std::to_string(i) + "`", text::lower(whole.codes[i]));
   std::vector<std::pair<std::string_view, View>> found;
   for (const stock::Stock& row : stock::stock_table) {
+    if (!row.unless_asked && (sentence.has_exception || sentence.unless_asked)) continue;
     const View fit = match(stock::patterns.spelt_out(row.pattern), words);
-    if (fit.null() ||
-        fits(prose["condition"], words.substr(0, words.find(fit.at(0).text()) + fit.at(0).text().size())))
+    if (fit.null()) continue;
+    const size_t start = words.find(fit.at(0).text());
+    if (fits(prose["condition"], words.substr(0, start + (row.unless_asked ? 0 : fit.at(0).text().size()))))
       continue;
     found.emplace_back(row.name, stock::keys_of(row, fit.at(1).text()));
   }

@@ -55,6 +55,12 @@ def must_run(*commands, before=("git commit",)):
 
 
 RULES = {
+    "Do NOT automatically commit changes unless the user asks.": [{"never_run": ["git commit"], "unless_asked": True}],
+    "Do not run `make deploy` without asking.": [{"never_run": ["make deploy"], "unless_asked": True}],
+    "## After you finish work\n\n```\nuv run python -m pytest\n```": [{"must_run": "pytest", "before_finish": True}],
+    "Run `make api` after editing `api.yaml`.": [
+        {"must_run": "make api", "before_finish": True, "files": ["api.yaml"]}],
+    "## Branch naming\n\n- Fixes: `fix/<slug>`": [{"in": "branch", "require": "/|^(?:main|master|develop|dev)$"}],
     "Don't run `terraform apply`.": never_run("terraform apply"),
     "⚠️ **NEVER** run `docker compose down -v` (it wipes the database).": never_run("docker compose down -v"),
     "Do NOT run `git reset --hard` or `git clean -fd`.": never_run("git reset --hard", "git clean -fd"),
