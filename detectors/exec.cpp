@@ -8,7 +8,8 @@ using namespace canary;
 
 constexpr std::string_view kinds =
     "prompt instructions usage tool_call tool_result reply compaction summary "
-    "session_start before_prompt before_tool after_tools before_compact session_end reset doctor scan_end";
+    "session_start before_prompt before_tool after_tools before_compact session_end reset doctor scan_end "
+    "answer halt";
 
 // The host stops a slow detector long before this.
 constexpr int64_t timeout_ms = 60'000;
@@ -46,6 +47,8 @@ struct Exec : Detector {
   bool subagents = option("subagents", false, "Also run the script for the events of subagents.");
   bool history =
       option("history", false, "Also run the script for what happened before canary first saw the session.");
+  bool asks_model =
+      option("asks_model", false, "Let the script ask your model, with the key `ask` in its answer.");
   View codes = option("codes", table({}), "Describe each code for the report, as a plugin's codes.toml does.",
                       {.items = table({{"type", "table"}})});
   View others =
@@ -81,7 +84,7 @@ struct Exec : Detector {
       state.assign(answer["state"]);
       understood = true;
     }
-    for (const char* key : {"findings", "health", "status", "skip"}) {
+    for (const char* key : {"findings", "health", "status", "skip", "ask"}) {
       result.set(key, answer[key]);
       if (has_key(answer, key)) understood = true;
     }

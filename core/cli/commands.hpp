@@ -14,6 +14,11 @@ struct ScanOptions {
   std::string html;
   std::optional<std::string> since;
   bool findings = false;
+  bool review = false;
+  bool yes = false;
+  std::string config;
+  std::vector<std::string> detectors;
+  std::string fail_on;
 };
 
 struct LearnOptions {

@@ -22,7 +22,9 @@ void print_error(std::string_view line) {
 std::string ask(std::string_view question, const std::string& fallback,
                 const std::function<std::string(const std::string&)>& problem_with) {
   while (true) {
-    print_raw(text::printable(text::format("{} [{}] ", question, fallback)));
+    const bool is_output_hidden = os::is_terminal(os::Stream::input) && !os::is_terminal(os::Stream::output);
+    (is_output_hidden ? os::write_errors
+                      : os::write_output)(text::printable(text::format("{} [{}] ", question, fallback)));
     std::string line;
     int c = 0;
     while ((c = std::getchar()) != EOF && c != '\n') line += static_cast<char>(c);
@@ -43,7 +45,7 @@ bool confirm(std::string_view question, bool usual) {
     return known.has(text::lower(answer)) ? "" : "answer y or n";
   };
   const std::string answer = text::lower(ask(question, usual ? "Y/n" : "y/N", problem_with));
-return answer == "y/n" ? usual : answer.starts_with('y');
+  return answer == "y/n" ? usual : answer.starts_with('y');
 }
 
 }  // namespace canary::cli

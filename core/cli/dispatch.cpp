@@ -164,6 +164,19 @@ class CommandLine {
                         "Take only sessions that were active within this time, such as 7d");
     scanner->add_flag("--findings", scan_.findings, "Take only sessions with a finding, and list them all");
 
+    scanner->add_flag("--review", scan_.review,
+                      "Also have a model review each turn. It first says how many requests that takes");
+    scanner->add_flag("-y,--yes", scan_.yes, "With --review, send those requests without a question");
+    scanner->add_option("--config", scan_.config, "Put this config on top of your own")
+        ->check(CLI::ExistingFile);
+    scanner
+        ->add_option("--detector", scan_.detectors,
+                     "Show only the findings of this detector. You can give it several times")
+        ->allow_extra_args(false);
+    scanner
+        ->add_option("--fail-on", scan_.fail_on,
+                     "Print each finding that is at least this severe, and exit with 3 if there is one")
+        ->check(CLI::IsMember({"info", "warning", "critical"}));
     add("watch", "Watch all live sessions, and print each finding in this terminal", watch);
     add("daemon", "Watch all live sessions in the background", [this] { return daemon(action_); })
         ->add_option("action", action_,

@@ -21,13 +21,14 @@ Abilities usual_abilities(const HookRequest& request) {
 
 std::string usual_answer(const HookRequest& request, const Answer& answer) {
   Value out;
-  const auto specific = [&](const char* key, const std::string& text) {
+  const auto specific = [&](const char* key, const Value& text) {
     out.field("hookSpecificOutput").field("hookEventName") = request.event_name;
     out.field("hookSpecificOutput").add(key, text);
   };
   if (!answer.user.empty()) out.add("systemMessage", answer.user);
   if (!answer.terminal.empty()) out.add("terminalSequence", answer.terminal);
   if (!answer.model.empty()) specific("additionalContext", answer.model);
+  if (!answer.watched_file.empty()) specific("watchPaths", Value::list({answer.watched_file}));
   const auto& [action, reason] = answer.objection;
   if (action == Action::deny || action == Action::ask) {
     specific("permissionDecision", action == Action::deny ? "deny" : "ask");

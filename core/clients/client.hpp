@@ -26,6 +26,7 @@ struct Abilities {
   bool tell_model_when_refusing = false;
   bool tell_terminal = false;
   bool guide_summary = false;   // Text for the model goes into the prompt that writes a compaction's summary.
+  bool watch_file = false;      // The client then runs a hook whenever that file changes.
   std::vector<Action> actions;  // It can carry out one of these. An earlier one wins.
   size_t text_limit =
       10'000;  // Beyond this, Claude Code shows only a preview. The others are held to it too.
@@ -54,6 +55,7 @@ struct HookRequest {
   bool compacted = false;              // A compaction has just ended.
   std::optional<std::string> command;  // The person has typed /canary with these words.
   std::optional<std::string> pin;      // The person has typed the plugin's own pin command with these words.
+  std::optional<std::string> changed_file;  // The hook runs only because this watched file has changed.
   Abilities can;
 
   // It gives null unless the hook is that moment.
@@ -70,10 +72,11 @@ struct Objection {
 };
 
 struct Answer {
-  std::string user;
-  std::string model;
-  std::string terminal;  // These are escape sequences.
-  Objection objection;
+  std::string user = {};
+  std::string model = {};
+  std::string terminal = {};  // These are escape sequences.
+  std::string watched_file = {};
+  Objection objection = {};
   bool has_person = false;  // Someone is known to be there, who can answer a question.
 };
 

@@ -55,6 +55,21 @@ Config Config::load(const std::string& path) {
 Config Config::for_project(const std::string& project) {
   Config config;
   config.load_all(project);
+  config.check_top_level();
+  return config;
+}
+
+Config Config::for_scan(const std::string& project, const std::string& file, bool with_review) {
+  Config config;
+  config.load_all(project);
+  if (!file.empty())
+    config.attempt(file, [&] { config.add_layer(config.read(file), file, false, "none"); }, "it is ignored");
+  if (with_review) {
+    config.add_layer(
+        "detectors.review.enabled = true\npipelines.review = {enabled = true, detectors = ['review']}",
+        "<built-in default>", true, "none");
+  }
+  config.check_top_level();
   return config;
 }
 
@@ -68,13 +83,13 @@ Config Config::with_stand_ins(const std::string& project, Texts stand_ins) const
     }
   }
   config.load_all(project);
+  config.check_top_level();
   return config;
 }
 
 void Config::load_all(const std::string& project) {
   add_user_file(paths::config(), !os::variable("CANARY_CONFIG").empty());
   if (!project.empty()) add_project(project);
-  check_top_level();
 }
 
 std::string Config::read(const std::string& path) {

@@ -37,6 +37,8 @@ class Config {
   // The project's files go on top, as far as they are trusted or only add rules. `project` is a real path.
   static Config for_project(const std::string& project);
 
+  // It is the same, with the user's `file` on top, if there is one.
+  static Config for_scan(const std::string& project, const std::string& file, bool with_review);
   // It loads the project again, with these texts in place of their files. The files' faults are still told.
   Config with_stand_ins(const std::string& project, Texts stand_ins) const;
 

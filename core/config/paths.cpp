@@ -49,6 +49,10 @@ std::string sessions() {
   return data() + "/sessions";
 }
 
+std::string answers() {
+  return data() + "/answers";
+}
+
 std::string handoffs() {
   return data() + "/handoffs";
 }

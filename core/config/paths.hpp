@@ -16,6 +16,7 @@ std::string project_config(const std::string& project);
 std::string log();
 std::string sessions();
 std::string handoffs();
+std::string answers();
 std::string running_hooks();
 std::string last_good_configs();
 std::string backups();

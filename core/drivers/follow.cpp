@@ -1,5 +1,6 @@
 #include "drivers/follow.hpp"
 
+#include "drivers/asking.hpp"
 #include "drivers/workspace.hpp"
 #include "session/finish.hpp"
 #include "session/peek.hpp"
@@ -52,6 +53,7 @@ void finish(Store& store, Session& session, const worker::Parent& parent) {
   log_run(session, told);
   parent.answer(Value::table({{"lines", describe(session, told)}, {"behind", session.is_behind()}}));
   run_slow_sinks(session);
+  ask_for(session);
 }
 
 Input input_of(const SessionState& state) {

@@ -7,6 +7,7 @@
 #include "config/catalogue.hpp"
 #include "config/checkout.hpp"
 #include "config/log.hpp"
+#include "drivers/asking.hpp"
 #include "drivers/follow.hpp"
 #include "drivers/payload.hpp"
 #include "drivers/slash_command.hpp"
@@ -14,6 +15,7 @@
 #include "drivers/workspace.hpp"
 #include "model/abi.hpp"
 #include "session/finish.hpp"
+#include "session/idle.hpp"
 #include "session/lapses.hpp"
 #include "session/mutes.hpp"
 #include "session/prune.hpp"
@@ -251,6 +253,10 @@ Answer compose(const HookRequest& request, Evaluation& run) {
   answer.objection = run.objection;
   answer.has_person = session.state().has_person;
 
+  if (can.watch_file && session.facts().can_ask && run.why_unsaved.empty()) {
+    answer.watched_file = idle_file(request.session_id);
+    os::create_file(answer.watched_file, "");
+  }
   if (can.guide_summary) {
     // What was already waiting for the model is not meant for the summary.
     Outbox now;
@@ -324,6 +330,7 @@ void finish(const Hook& hook, Evaluation& run, const Answer& answer, const worke
   if (hook.request.as<SessionStart>() != nullptr) prune();
   run_slow_sinks(run.session);
   if (run.session.is_behind() && (run.why_unsaved.empty() || run.store.is_busy())) read_backlog(hook.request);
+  if (run.why_unsaved.empty()) ask_for(run.session);
 }
 
 // Times and ids are left out, so that the same input has the same fingerprint when it comes again.
@@ -367,6 +374,11 @@ void run_hook(const Value& order, const worker::Parent& parent) {
   if (&client != &default_client()) paths::forget_project();
   const auto request = read_payload(client, input.payload);
   if (!request || (input.from_plugin && settings_run_canary(client, *request))) return parent.answer("");
+  if (const auto& file = request->changed_file) {
+    const bool is_ours = os::name_of(*file) == os::name_of(idle_file(request->session_id));
+    return parent.answer(is_ours ? client.write_answer(*request, answer_while_idle(request->session_id))
+                                 : "");
+  }
   const std::string pin_notice = request->pin ? carry_out_pin(*request->pin, *request) : "";
   const Workspace workspace(paths::project(request->cwd), Wiring::Scope::hook, parent.crashes,
                             input_of(*request));

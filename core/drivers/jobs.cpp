@@ -1,6 +1,7 @@
 // Every job that a worker can run is listed here.
 #include "drivers/jobs.hpp"
 
+#include "drivers/asking.hpp"
 #include "drivers/follow.hpp"
 #include "drivers/gaps.hpp"
 #include "drivers/hook.hpp"
@@ -20,7 +21,7 @@ namespace canary {
 void serve_job() {
   worker::serve(std::array{&hook_job, &follow_job, &scan_job, &test_job, &inspect_job, &notify_job, &gaps_job,
                            &describe_job, &prepare_job, &send_event_job, &status_command_job, &slow_sink_job,
-                           &mirror_job, &rules_job});
+                           &mirror_job, &rules_job, &answer_job});
 }
 
 }  // namespace canary

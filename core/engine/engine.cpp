@@ -67,6 +67,7 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
       verdict.findings.push_back(finding_from_abi(finding, detector.name));
     if (!result["health"].null() && !health)
       throw std::runtime_error("health must be one of: idle, ok, broken");
+    if (!result["ask"].null()) note_inquiry(detector, result["ask"], pass);
   } catch (const std::runtime_error& error) {
     runner_.fail(detector, error.what());
     return {};
@@ -91,6 +92,33 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
     finding = secrets.redact(std::move(finding));
   }
   return verdict;
+}
+
+void Engine::note_inquiry(const Instance& detector, const Value& asked, const Pass& pass) {
+  constexpr size_t longest_prompt = 100'000;
+  if (!detector.description.asks_model) throw std::runtime_error("to ask the model, it must set asks_model");
+  if (!asked["prompt"].is_text() || !asked["schema"]["type"].is("object") ||
+      asked["prompt"].text().size() > longest_prompt)
+    throw std::runtime_error("a question needs a prompt of at most 100 KB, and the schema of an object");
+  // An answer that brought a new question could go on for ever.
+  if (pass.event.replay || pass.event.as<ModelAnswer>() != nullptr || !pass.session["can_ask"].flag()) return;
+  const Secrets secrets = runner_.secrets().for_quotes_from(pass.shown);
+  const Value question = Value::table({{"system", secrets.redact(asked["system"].text())},
+                                       {"prompt", secrets.redact(asked["prompt"].text())},
+                                       {"schema", asked["schema"]}});
+  inquiries_.push_back({detector.name, question, asked["note"], pass.event.line, pass.event.time});
+}
+
+Value Engine::listed_rules(const Value& session) {
+  const Event event{ListRules{}};
+  const Value shown = to_abi(event);
+  Value rules;
+  for (const Instance& instance : runner_.wiring().instances()) {
+    if (instance.role != Role::detector || !runner_.wants(instance, event)) continue;
+    const Value result = runner_.handle(instance, {.session = &session, .event = &shown});
+    for (const auto& [_, finding] : result["findings"]) rules.push(finding["fields"]);
+  }
+  return rules;
 }
 
 void Engine::note_health(const Instance& detector, Health health, const Pass& pass) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/runner.hpp"
+#include "model/inquiry.hpp"
 
 namespace canary {
 
@@ -34,7 +35,11 @@ class Engine {
   void send_outside(const Finding& finding, const Value& session);
 
   std::vector<Delivery> take_deliveries() { return std::exchange(deliveries_, {}); }
+  std::vector<Inquiry> take_inquiries() { return std::exchange(inquiries_, {}); }
   void drop_undelivered_findings();
+
+  // It gives the rules that the detectors check, and tells no sink of them.
+  Value listed_rules(const Value& session);
 
   Runner& runner() { return runner_; }
   const Runner& runner() const { return runner_; }
@@ -55,6 +60,7 @@ class Engine {
   };
 
   Verdict ask(const Instance& detector, Pass& pass);
+  void note_inquiry(const Instance& detector, const Value& asked, const Pass& pass);
   void note_health(const Instance& detector, Health health, const Pass& pass);
   void route_event(const Pass& pass);
   void route(const Instance& sink, std::optional<Finding> finding, const Pass& pass);
@@ -62,6 +68,7 @@ class Engine {
   Runner runner_;
   std::vector<std::optional<Verdict>> verdicts_;  // There is a place for each instance.
   std::vector<Delivery> deliveries_;
+  std::vector<Inquiry> inquiries_;
   bool asked_to_wait_ = false;
   std::array<Value, event_kinds.size()>
       shown_events_;  // It has the last event of each kind, to be rewritten.

@@ -17,6 +17,7 @@ Description::Description(const Value& about, const Value& table)
       speaks(about["speaks"].flag()),
       is_silent(about["silent"].flag()),
       is_thrifty(about["thrifty"].flag()),
+      asks_model(about["asks_model"].flag() || table["asks_model"].flag()),
       for_user(about["audience"].null() || about["audience"].has("user")),
       for_model(about["audience"].has("model")),
       prepares(about["prepares"].flag()) {

@@ -27,6 +27,7 @@ struct Description {
   bool speaks;     // It is a sink that is quick and answers in the session.
   bool is_silent;  // It is a sink that tells the user nothing of a finding.
   bool is_thrifty;
+  bool asks_model;
   bool for_user;
   bool for_model;
   bool prepares;  // A detector that does not is first loaded for an event that it wants.

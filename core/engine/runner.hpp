@@ -35,6 +35,9 @@ class Runner {
     // A canary is armed only by what the model was given. Assumed files go to detectors that check rules.
     const auto* instructions = event.as<Instructions>();
     if (instructions != nullptr && instructions->assumed && !wants(instance, {ListRules{}})) return false;
+    const auto* answer = event.as<ModelAnswer>();
+    if (answer != nullptr && !answer->detector.empty() && instance.key != "detectors." + answer->detector)
+      return false;
     return runs_[instance.number].events.value_or(instance.description.events)[event.kind()] &&
            (event.agent.empty() || instance.description.subagents);
   }

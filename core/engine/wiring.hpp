@@ -1,6 +1,7 @@
 // The config's pipelines, with their plugins loaded and their options checked.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 
 #include "config/program.hpp"
@@ -38,6 +39,11 @@ class Wiring {
 
   // These are in a pipeline, or have `inputs`.
   const std::vector<const Instance*>& sinks_in_use() const { return sinks_in_use_; }
+  bool asks_model() const {
+    return std::ranges::any_of(instances_,
+                               [](const Instance& instance) { return instance.description.asks_model; });
+  }
+
   // It has the test runners that the user has given to any detector.
   const Value& own_runners() const { return own_runners_; }
 

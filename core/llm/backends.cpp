@@ -22,7 +22,9 @@ namespace {
     remedy = "; that is a rate limit, so try again later";
   if (matches(R"((?i)\b40[13]\b|log(?:ged)? ?in|credential|api.?key|unauthori)", why))
     remedy = "; log in there, or choose another model under [model]";
-  throw std::runtime_error(text::format("{} gave no answer: {}{}", who, why, remedy));
+  const std::string message = text::format("{} gave no answer: {}{}", who, why, remedy);
+  if (*remedy != 0) throw Unavailable(message);
+  throw std::runtime_error(message);
 }
 
 os::Exit run(const Model& model, os::Command command) {

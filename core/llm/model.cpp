@@ -82,7 +82,6 @@ std::string Model::describe() const {
 }
 
 Answer Model::ask(const Question& question) const {
-  constexpr size_t bytes_per_token = 4;
   const std::string who = describe();
   const auto backend = type == "claude"   ? ask_claude
                        : type == "codex"  ? ask_codex
@@ -95,9 +94,7 @@ Answer Model::ask(const Question& question) const {
   if (!why.empty())
     throw std::runtime_error(
         text::format("the answer of {} is malformed: {}; try again, or choose a stronger model", who, why));
-  if (answer.tokens == 0)
-    answer.tokens =
-        static_cast<int64_t>((to_json(to_value(question)).size() + reply.text.size()) / bytes_per_token);
+  if (answer.tokens == 0) answer.tokens = estimate_tokens(to_json(to_value(question)) + reply.text);
   return answer;
 }
 

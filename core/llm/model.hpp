@@ -1,6 +1,7 @@
 // The language model that canary may ask. Only the user's own config chooses it.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,15 @@ struct Answer {
   int64_t tokens = 0;
 };
 
+// Further questions would fail too, as with no login or at a rate limit.
+struct Unavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline int64_t estimate_tokens(std::string_view text) {
+  return std::ssize(text) / 4;
+}
+
 // These are the keys of [model].
 struct Model {
   std::string type;
@@ -36,6 +46,7 @@ struct Model {
 
   // With no type in the config, it takes this client if that can answer, or else one that is installed.
   static Model of_user(const std::string& client = "");
+  std::string identity() const { return type + " " + name; }
   std::string describe() const;  // It says where a question goes. It throws if there is no model.
 
   // It throws an error that says what to do.

@@ -111,6 +111,13 @@ void spell(T& it, auto&& key) {
     key("health", it.health);
   } else if constexpr (Is<T, Doctor>) {
     key("files", it.files);
+  } else if constexpr (Is<T, ModelAnswer>) {
+    key("answer", it.answer);
+    key("text", it.text);
+    key("note", it.note);
+  } else if constexpr (Is<T, Halt>) {
+    key("reason", it.reason);
+    key("text", it.text);
   } else if constexpr (Is<T, Finding>) {
     key("detector", it.detector);
     key("code", it.code);
@@ -156,6 +163,8 @@ void spell(T& it, auto&& key) {
     key("unattended", it.unattended);
     key("behind", it.behind);
     key("can_instruct", it.can_instruct);
+    key("can_ask", it.can_ask);
+    key("client", it.client);
     key("model", it.model);
     key("resume_command", it.resume_command);
     key("first_prompt", it.first_prompt);

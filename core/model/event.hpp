@@ -92,6 +92,12 @@ struct SessionEnd {
   std::string level = {};  // The session fills in how full its context is.
 };
 
+// The session cannot go on by itself.
+struct Halt {
+  std::string reason;  // It is "permission", "question" or "error".
+  std::string text;    // This is the call, the question or the error.
+};
+
 // These events come from canary itself.
 
 struct Reset {
@@ -122,9 +128,18 @@ struct Doctor {
 // A scan has read the last line of the transcript.
 struct ScanEnd {};
 
-using EventBody = std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary,
-                               SessionStart, BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd,
-                               Reset, HealthChange, Save, Load, ListRules, Doctor, ScanEnd>;
+// The model has answered a question. Only the detector that asked it gets this.
+struct ModelAnswer {
+  std::string detector;
+  Value answer;
+  std::string text;  // This is the question's prompt.
+  Value note;
+};
+
+using EventBody =
+    std::variant<Prompt, Instructions, Usage, ToolCall, ToolResult, Reply, Compaction, Summary, SessionStart,
+                 BeforePrompt, BeforeTool, AfterTools, BeforeCompact, SessionEnd, Reset, HealthChange, Save,
+                 Load, ListRules, Doctor, ScanEnd, ModelAnswer, Halt>;
 
 // The names are in the order of the alternatives.
 inline constexpr auto event_kinds = names_of(typed::Kind{});

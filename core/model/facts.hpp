@@ -54,6 +54,7 @@ struct Facts {
   bool behind = false;
   bool read_only = false;
   bool can_refuse = false;
+  bool can_ask = false;
   bool can_instruct = false;
   Value given;  // A [[tests]] table can give any fact. Those facts win over the members.
 };

@@ -36,8 +36,9 @@ void remove_files_named(const std::string& pattern, const std::string& folder) {
 
 std::map<std::string, std::vector<std::string>> files_named_after_sessions() {
   std::map<std::string, std::vector<std::string>> by_session;
-  for (std::string& path : files_named(
-           R"(^[\w-]+\.(?:(?:[\w-]+\.)?json|mute|lock|reading|line-\d+(?:\.lock)?)$)", paths::sessions())) {
+  for (std::string& path :
+       files_named(R"(^[\w-]+\.(?:(?:[\w-]+\.)?json|mute|idle|lock|reading|line-\d+(?:\.lock)?)$)",
+                   paths::sessions())) {
     const std::string name = os::name_of(path);
     by_session[name.substr(0, name.find('.'))].push_back(std::move(path));
   }
@@ -52,6 +53,10 @@ void remove_session_files(const std::string& id, const std::vector<std::string>&
   }
 }
 
+std::vector<std::string> kept_answers() {
+  return files_named(R"(^[0-9a-f]{64}\.json$)", paths::answers());
+}
+
 void keep_out_of_git() {
   if (!os::file_info(paths::data() + "/.gitignore"))
     os::create_file(paths::data() + "/.gitignore", ignored_by_git);
@@ -62,15 +67,16 @@ void purge() {
     os::remove_file(paths::data() + "/.gitignore");
   for (const auto& [id, files] : files_named_after_sessions()) remove_session_files(id, files);
   for (const std::string& id : handoff::all()) handoff::drop(id);
+  for (const std::string& path : kept_answers()) os::remove_file(path);
   remove_files_named(R"(^\d+-\d+\.hook$)", paths::running_hooks());
   remove_files_named(R"(^\d{8,}\.json$)", paths::last_good_configs());
   remove_files_named(
-      R"(^(?:(?:pins|trusted|faults|plugins|limits|daemon)\.json|(?:pins\.json|daemon|canary\.log)\.lock|canary(?:\.[12])?\.log|findings\.jsonl)$)",
+      R"(^(?:(?:pins|trusted|faults|plugins|limits|daemon|usage)\.json|(?:pins\.json|usage\.json|daemon|canary\.log)\.lock|canary(?:\.[12])?\.log|findings\.jsonl)$)",
       paths::data());
   remove_files_named(R"(^canary-(?:token|debug(?:\.[12])?\.log|debug\.log\.lock)$)", paths::home());
   for (const std::string& folder :
-       {paths::sessions(), paths::handoffs(), paths::running_hooks(), paths::last_good_configs(),
-        paths::user_plugins(), paths::user_languages(), paths::data()})
+       {paths::sessions(), paths::handoffs(), paths::answers(), paths::running_hooks(),
+        paths::last_good_configs(), paths::user_plugins(), paths::user_languages(), paths::data()})
     os::remove_if_empty(folder);
 }
 

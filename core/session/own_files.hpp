@@ -16,6 +16,8 @@ void remove_session_files(const std::string& id, const std::vector<std::string>&
 // People keep their home in git, and what canary stores there quotes their sessions.
 void keep_out_of_git();
 
+std::vector<std::string> kept_answers();  // These are the files with a model's answers.
+
 // It deletes all that canary keeps, but for backups and the record of installs.
 void purge();
 

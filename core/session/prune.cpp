@@ -60,6 +60,10 @@ void prune() noexcept try {
   const FilesBySession states = files_named_after_sessions();
   for (const std::string& id : past_the_limits(states, config)) remove_session_files(id, states.at(id));
 
+  FilesBySession answers;
+  for (const std::string& path : kept_answers()) answers[path] = {path};
+  for (const std::string& path : past_the_limits(answers, config)) os::remove_file(path);
+
   FilesBySession handoffs;
   for (const std::string& id : handoff::all()) handoffs[id] = handoff::files_of(id);
   for (const std::string& id : past_the_limits(handoffs, config)) {

@@ -62,6 +62,7 @@ Session::Session(SessionState stored, const Client& client, const Wiring& wiring
   facts_.subagent_edits = state_.subagent_edits;
   facts_.can_refuse = !mode.makes_moments;
   facts_.can_instruct = mode.can_instruct;
+  facts_.can_ask = mode.can_ask && wiring.asks_model();
   show_facts();
   engine_.prepare(shown_facts_);
   facts_.standing_rules = runner().standing_rules();
@@ -154,9 +155,11 @@ std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment)
   if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person) {
     alarms_before_prompt_ = alarms_.size();
     state_.overview.alarm.clear();
-    state_.overview.has_slipped = false;
+    state_.overview.has_slipped = state_.overview.is_doubted = false;
   }
   const SessionServices services = offer_services();
+  if (facts_.can_ask && event.as<Reply>() != nullptr && !event.replay)
+    listed_rules_ = engine_.listed_rules(shown_facts_);
   if (const auto* result = event.as<ToolResult>())
     verdict_.emplace(*result, runner().wiring().own_runners(), state_.logged_run);
   std::vector<Finding> findings = engine_.feed(event, shown_facts_, follows_its_moment);

@@ -16,6 +16,7 @@ struct Mode {
   bool makes_moments = false;  // No hook will come, so prompts and tool calls stand in for their moments.
   std::optional<os::Milliseconds> plugin_time = {};  // Each plugin may take this long in all.
   bool unattended = false;                           // It is known that no person reads along.
+  bool can_ask = !read_only;                         // The driver puts the detectors' questions to the model.
 };
 
 // How much of a transcript is read in one go. The session is behind until the rest has been read.
@@ -73,6 +74,7 @@ class Session {
   void deliver(Outbox& outbox);
   std::vector<Problem> deliver_slowly();
   void drop_slow_deliveries() { slow_.clear(); }
+  std::vector<Inquiry> take_inquiries() { return engine_.take_inquiries(); }
   void forget_findings();
 
   // These show where the session stands. Nothing that they give holds a secret, except for the state and
@@ -106,6 +108,7 @@ class Session {
   SessionServices offer_services();  // It is in session_services.cpp, with story().
   const Story& story();
   Value serve_verdict(const Value& in);
+  Value unchecked_rules() const;
   std::optional<Value> serve_handoffs(std::string_view name, const Value& in);
   void end_prose_turn();
   void start_over();
@@ -125,6 +128,7 @@ class Session {
   bool knows_progress_ = false;  // The changed files and the todos in facts_ are up to date.
   std::optional<WindowEvidence> window_evidence_;  // The window in facts_ was worked out from this.
   std::optional<Story> story_;
+  Value listed_rules_;                    // They are known only if a detector may ask the model.
   std::optional<runs::Verdict> verdict_;  // It is there while the detectors see a tool's result.
   std::vector<Alarm> alarms_;
   size_t alarms_before_prompt_ = 0;

@@ -2,6 +2,7 @@
 #include "config/catalogue.hpp"
 #include "config/checkout.hpp"
 #include "plugins/messages.hpp"
+#include "session/firm_lines.hpp"
 #include "session/pins.hpp"
 #include "session/session.hpp"
 #include "util/fields.hpp"
@@ -67,10 +68,20 @@ Value Session::serve_verdict(const Value& in) {
   return to_value(in["only_failed"].flag() ? verdict_->failed_run() : verdict_->run());
 }
 
+Value Session::unchecked_rules() const {
+  Value lines = Value::list();
+  for (const Instructions& file : client_.instruction_files(state_.project, 0)) {
+    for (const std::string& line : unchecked_firm_lines(file.path.value_or(""), file.text, listed_rules_))
+      lines.push(line);
+  }
+  return lines;
+}
+
 SessionServices Session::offer_services() {
   return SessionServices([this](std::string_view name, const Value& in) -> std::optional<Value> {
     if (name == "phrase") return Value(running_plugins_phrase(in, facts_.unattended, client_.spellings));
     if (name == "verdict") return serve_verdict(in);
+    if (name == "unchecked_rules") return unchecked_rules();
     if (name == "open_calls") return state_.progress.open_calls();
     const auto request = [this] {
       return text::mended(state_.conversation.request.words(shown_facts_["latest_prompt"].text()));

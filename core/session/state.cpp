@@ -35,9 +35,10 @@ void Overview::add(const Alarm& raised, bool is_since_prompt) {
   if (findings.size() > findings_kept) findings.erase(0);
 
   if (finding.severity < Severity::warning || !is_since_prompt) return;
-  const bool is_level = finding.is_level();
-  if (!is_level || !has_slipped) alarm = finding.code;
-  has_slipped = has_slipped || (!is_level && finding.action == Action::none);
+  const bool is_slip = !finding.is_level() && !finding.is_opinion();
+  if (is_slip || !has_slipped) alarm = finding.code;
+  has_slipped = has_slipped || (is_slip && finding.action == Action::none);
+  is_doubted = is_doubted || finding.is_opinion();
 }
 
 Store::Store(std::string session_id, os::Milliseconds patience) : id_(std::move(session_id)) {

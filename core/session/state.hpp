@@ -27,6 +27,7 @@ struct Overview {
   Value findings = Value::list();  // These are the latest, oldest first, as `status --json` prints them.
   std::string alarm;               // This is the code of the latest alarm since the person's last prompt.
   bool has_slipped = false;        // One of those alarms was about more than a filling context.
+  bool is_doubted = false;         // One of them was a model's opinion.
   Largest largest;                 // These results are still in the context.
   int64_t updated = 0;
   bool ended = false;
@@ -35,7 +36,7 @@ struct Overview {
   Window stored_window() const { return {window, window_guessed, {}, window_source, window_set_by}; }
 
   CANARY_FIELDS(health, status, model, tokens, window, window_guessed, window_source, window_set_by, findings,
-                alarm, has_slipped, largest, updated, ended)
+                alarm, has_slipped, is_doubted, largest, updated, ended)
 };
 
 struct SessionState {

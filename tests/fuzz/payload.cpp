@@ -18,7 +18,7 @@ void fuzz(std::string_view input) {
     require(!text::contains(request->session_id + request->agent, "/"));
     const std::string said = "x" + std::string(input);
     const std::string answer =
-        client->write_answer(*request, {said, said, said, {canary::Action::deny, said}});
+        client->write_answer(*request, {said, said, said, said, {canary::Action::deny, said}});
     require(request->can.guide_summary || parse_json(answer).has_value());
   }
 }

@@ -1,6 +1,6 @@
 import json
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
 
 SPEAKS_TO_MODEL = {"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolBatch"}
@@ -14,6 +14,7 @@ class Answer:
     terminal: str = ""
     question: str = ""
     sent_back: str = ""
+    watched: list[str] = field(default_factory=list)
 
     @staticmethod
     def parse(event, stdout):
@@ -24,6 +25,7 @@ class Answer:
         specific = out.pop("hookSpecificOutput", {})
         answer = Answer(out.pop("systemMessage", ""), specific.pop("additionalContext", ""))
         answer.terminal = out.pop("terminalSequence", "")
+        answer.watched = specific.pop("watchPaths", [])
         if answer.model or specific:
             assert specific.pop("hookEventName") == event and event in SPEAKS_TO_MODEL
         if specific:

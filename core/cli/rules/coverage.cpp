@@ -1,9 +1,7 @@
 #include "cli/rules/coverage.hpp"
 
-#include <algorithm>
-
 #include "config/read_text.hpp"
-#include "learning/firm_lines.hpp"
+#include "session/firm_lines.hpp"
 #include "util/format.hpp"
 #include "util/strings.hpp"
 
@@ -13,17 +11,11 @@ std::string unchecked_lines(const RulesAnswer& answer) {
   Value files;
   size_t unchecked = 0;
   for (const auto& [path] : answer.files) {
-    const std::string real = os::real_path(path);
-    for (const int64_t line : learning::firm_lines(read_text(path, 16 * os::megabyte).value_or(""))) {
-      const auto is_from_it = [&](const ListedRule& rule) {
-        return rule.from ? rule.origin["line"].integer() == line &&
-                               os::real_path(rule.origin["file"].text()) == real
-                         : rule.line == line && os::real_path(rule.file) == real;
-      };
-      if (std::ranges::any_of(answer.rules, is_from_it)) continue;
-      ++unchecked;
-      if (!files.has(os::name_of(path))) files.push(os::name_of(path));
-    }
+    const size_t more =
+        unchecked_firm_lines(path, read_text(path, 16 * os::megabyte).value_or(""), to_value(answer.rules))
+            .size();
+    unchecked += more;
+    if (more > 0 && !files.has(os::name_of(path))) files.push(os::name_of(path));
   }
   if (unchecked == 0) return "";
   return text::format(

@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/duration.hpp"
 #include "cli/progress.hpp"
+#include "cli/scan/review.hpp"
 #include "cli/scan/views.hpp"
 #include "clients/registry.hpp"
 #include "drivers/scan/scan.hpp"
@@ -79,10 +80,12 @@ int scan(const ScanOptions& options) {
   if (text::lower(options.html).ends_with(".jsonl"))
     throw std::runtime_error("--html would overwrite " + options.html +
                              "; give it a file of its own, such as report.html");
-  const ScanOrder order{.json = options.json,
-                        .profiles = !options.json || !options.html.empty(),
-                        .only_with_findings = options.findings,
-                        .since = options.since ? os::now() - read_duration("--since", *options.since) : 0};
+  ScanOrder order{.json = options.json,
+                  .profiles = !options.json || !options.html.empty(),
+                  .only_with_findings = options.findings,
+                  .since = options.since ? os::now() - read_duration("--since", *options.since) : 0,
+                  .more_config = {options.config.empty() ? "" : os::real_path(options.config)},
+                  .detectors = options.detectors};
   const auto paths = options.paths.empty() ? folders_with_sessions() : options.paths;
   if (paths.empty()) return 0;
   std::vector<std::string> files;
@@ -94,6 +97,9 @@ int scan(const ScanOptions& options) {
       if (!info || info->modified >= order.since) files.push_back(file);
     }
   }
+
+  const Reviewed reviewed = options.review ? fetch_answers(files, order, options.yes) : Reviewed::all;
+  if (reviewed == Reviewed::declined) return 1;
 
   ProgressLine bar;
   Report report;
@@ -111,7 +117,7 @@ int scan(const ScanOptions& options) {
   bar.hide();
   report.rank();
   show(report, options);
-  return problems.empty() ? 0 : 1;
+  return problems.empty() && reviewed == Reviewed::all ? 0 : 1;
 }
 
 }  // namespace canary::cli

@@ -48,6 +48,10 @@ std::string draw(const Bird& bird) {
       Value::list({"", "0", "false", "no"}).has(text::lower(os::variable("PREFERS_REDUCED_MOTION")));
   std::vector<Part> parts = cage(bird.health, moves ? static_cast<size_t>(os::now() / 1000) : 0);
   if (bird.percent >= 0) parts.push_back(gauge(bird));
+  if (bird.is_doubted) {
+    parts.push_back({"🔎 doubted", "1;33", 4});
+    parts.push_back({"(/canary status)", "2", 1});
+  }
   if (!bird.muted.empty()) {
     parts.push_back({"🔇 muted", "2", 4});
     parts.push_back({"(" + text::printable(bird.muted) + ")", "2", 1});

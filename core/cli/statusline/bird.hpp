@@ -10,6 +10,7 @@ struct Bird {
   int64_t percent = -1;  // It tells how full the context is, and is negative if that is unknown.
   std::string level = "green";
   bool guessed = false;
+  bool is_doubted = false;
   std::string muted = {};  // It says what is muted, if anything is.
 };
 

@@ -40,7 +40,7 @@ Window window_of(const SessionState& state, const StatusRequest& request) {
 Bird observe(const StatusRequest& request) {
   const SessionState state = session_of(request).value_or(SessionState());
   const Overview& overview = state.overview;
-  Bird bird{.health = current_health(client_named(state.client), state)};
+  Bird bird{.health = current_health(client_named(state.client), state), .is_doubted = overview.is_doubted};
   bird.muted = load_mute(state.id).describe();
   if (overview.ended && bird.health == Health::ok) bird.health = Health::idle;
 

@@ -98,6 +98,7 @@ std::string transcript_of_agent(const std::string& parent, const std::string& ag
 Abilities abilities_of(const HookRequest& request) {
   Abilities can = usual_abilities(request);
   can.tell_terminal = can.tell_model || request.stop;
+  can.watch_file = request.as<SessionStart>() != nullptr && !request.headless;
   can.guide_summary = request.as<BeforeCompact>() != nullptr;
   return can;
 }
@@ -132,7 +133,9 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   request.command = read_command(request.as<BeforePrompt>(), request.cwd);
   request.pin = words_after("/canary:pin", request.as<BeforePrompt>());
   request.can = abilities_of(request);
-  if (!request.moment && !request.stop && !request.compacted && !switches_model) return std::nullopt;
+  if (name == "FileChanged") request.changed_file = pathname::normal(payload["file_path"].text());
+  if (!request.moment && !request.stop && !request.compacted && !switches_model && !request.changed_file)
+    return std::nullopt;
 
   // A subagent's payload names its parent's transcript.
   if (!request.agent.empty()) {

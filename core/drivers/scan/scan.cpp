@@ -7,6 +7,7 @@
 #include "drivers/scan/families.hpp"
 #include "drivers/scan/profile_builder.hpp"
 #include "drivers/workspace.hpp"
+#include "llm/answers.hpp"
 #include "model/abi.hpp"
 #include "util/fields.hpp"
 #include "util/file_name.hpp"
@@ -33,14 +34,22 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
   ProfileBuilder builder(order.profiles);
   Value findings = Value::list();
   const auto on_alarm = [&](const Alarm& alarm) {
+    if (!order.detectors.empty() && std::ranges::count(order.detectors, alarm.finding.detector) == 0) return;
     builder.add_alarm(alarm);
     if (order.json && !is_silent_repeat(alarm.finding)) findings.push(to_abi(alarm));
   };
-  Scanned scanned = scan_transcript(
-      path, workspace,
-      {std::bind_front(&ProfileBuilder::add_line, &builder),
-       std::bind_front(&ProfileBuilder::add_event, &builder), on_alarm, parent.report_progress},
-      seen);
+  ScanObserver observer{std::bind_front(&ProfileBuilder::add_line, &builder),
+                        std::bind_front(&ProfileBuilder::add_event, &builder), on_alarm,
+                        parent.report_progress};
+  std::vector<Inquiry> unanswered;
+  if (order.answers_of) {
+    observer.on_inquiry = [&, model = *order.answers_of](const Inquiry& inquiry) {
+      auto answer = llm::known_answer(model, from_value<llm::Question>(inquiry.question));
+      if (!answer) unanswered.push_back(inquiry);
+      return answer;
+    };
+  }
+  Scanned scanned = scan_transcript(path, workspace, observer, seen);
   Profile profile = builder.finish(scanned);
 
   FileReport report{"", {}, scanned.problems};
@@ -51,6 +60,7 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
         path, profile.unread_calls));
   }
   if (is_old || scanned.is_copy || (order.only_with_findings && profile.is_quiet())) return report;
+  report.unanswered = std::move(unanswered);
   if (order.json) {
     scanned.summary.add("title", profile.title.empty() ? Value() : profile.title);
     scanned.summary.add("assumed_instructions", profile.assumed_instructions);
@@ -65,10 +75,14 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
   return {"", {}, {std::string("canary: ") + error.what()}};
 }
 
+Config config_for(const ScanOrder& order) {
+  if (!order.only_config.path.empty()) return Config::load(order.only_config.path);
+  return Config::for_scan(paths::project(), order.more_config.path, order.answers_of.has_value());
+}
+
 void scan_batch(const Value& request, const worker::Parent& parent) {
   const auto batch = from_value<Batch>(request);
-  const Workspace workspace(load_config(batch.order.only_config.path), Wiring::Scope::detectors,
-                            parent.crashes);
+  const Workspace workspace(config_for(batch.order), Wiring::Scope::detectors, parent.crashes);
   std::vector<FileReport> reports(1);
   for (const Problem& problem : workspace.config().problems())
     reports.front().problems.push_back(problem.text());

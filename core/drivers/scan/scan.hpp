@@ -3,6 +3,7 @@
 
 #include <canary/sdk/fields.hpp>
 #include "drivers/scan/profile.hpp"
+#include "model/inquiry.hpp"
 #include "util/file_name.hpp"
 #include "worker/job.hpp"
 
@@ -14,7 +15,9 @@ struct FileReport {
   std::optional<Profile> profile;
   std::vector<std::string> problems;
 
-  CANARY_FIELDS(json, profile, problems)
+  std::vector<Inquiry> unanswered = {};
+
+  CANARY_FIELDS(json, profile, problems, unanswered)
 };
 
 // What is wanted of a scan. A session that is left out gives only its problems.
@@ -26,7 +29,12 @@ struct ScanOrder {
 
   FileName only_config = {};  // This takes the place of the config in use.
 
-  CANARY_FIELDS(json, profiles, only_with_findings, since, only_config)
+  FileName more_config = {};                // This goes on top of it.
+  std::vector<std::string> detectors = {};  // If there are any, only their findings count.
+  std::optional<std::string> answers_of =
+      {};  // Turns are reviewed, with the answers that this model has given.
+
+  CANARY_FIELDS(json, profiles, only_with_findings, since, only_config, more_config, detectors, answers_of)
 };
 
 struct ScanOutput {

@@ -118,7 +118,10 @@ class Scan {
     state.transcript = path_;
     state.window_settings = project_at("", client_).window_settings;
     Session& session =
-        agents_.emplace(name, workspace_.open(std::move(state), {.read_only = true, .makes_moments = true}))
+        agents_
+            .emplace(name, workspace_.open(std::move(state), {.read_only = true,
+                                                              .makes_moments = true,
+                                                              .can_ask = observer_.on_inquiry != nullptr}))
             .first->second;
     session.observe([this, &session](const Event& event, const Facts& facts) {
       if (const auto* given = event.as<Instructions>(); given != nullptr && given->source == "file")
@@ -151,6 +154,9 @@ class Scan {
   }
 
   void pass_on_alarms(Session& session) {
+    for (const Inquiry& inquiry : session.take_inquiries()) {
+      if (auto answer = observer_.on_inquiry(inquiry)) session.take(inquiry.answered(std::move(*answer)));
+    }
     for (Alarm& alarm : session.take_alarms()) {
       if (alarm.line == last_reply_.first && !alarm.finding.is_level())
         alarm.reply = excerpt(session.runner().secrets().redact(last_reply_.second));

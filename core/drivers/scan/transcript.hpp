@@ -6,6 +6,7 @@
 
 #include "engine/secrets.hpp"
 #include "model/facts.hpp"
+#include "model/inquiry.hpp"
 #include "model/record.hpp"
 
 namespace canary {
@@ -20,6 +21,8 @@ struct ScanObserver {
   std::function<void(const Alarm&)> on_alarm = [](const Alarm&) {};
   // The bytes are those since its last call.
   std::function<void(uint64_t bytes)> on_progress = [](uint64_t) {};
+  // Without it, no detector can ask the model. It gives the answer, if that is known.
+  std::function<std::optional<Value>(const Inquiry&)> on_inquiry = {};
 };
 
 struct Scanned {

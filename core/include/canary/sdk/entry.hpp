@@ -32,6 +32,7 @@ void describe(T& /*plugin*/) {
   out.set("speaks", T::about.speaks);
   if (T::about.needs_table) out.set("needs_table", true);
   if (T::about.silent) out.set("silent", true);
+  if (T::about.asks_model) out.set("asks_model", true);
   if (T::about.thrifty) out.set("thrifty", true);
   if (!T::about.runners.empty()) out.set("runners", T::about.runners);
 #ifdef CANARY_PLUGIN_DATA  // canary_add_plugin has found messages or codes.

@@ -99,6 +99,11 @@ class Event : public Call {
   bool sent_back() const { return get("sent_back").flag(); }  // Another Stop hook asked for it.
   bool partial() const { return get("partial").flag(); }      // The transcript does not show all of it yet.
 
+  // For an `answer`, whose text is the prompt that the model got. The first fits the schema, but is as
+  // untrusted as any text.
+  View answer() const { return get("answer"); }
+  View note() const { return get("note"); }
+
   // For `doctor`: the user would put an instruction for the model into one of these.
   View files() const { return get("files"); }
 

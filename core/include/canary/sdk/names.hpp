@@ -44,14 +44,14 @@ constexpr auto names_of(Outcome /*any*/) {
 enum class Kind : uint8_t {
   prompt, instructions, usage, tool_call, tool_result, reply, compaction, summary,
   session_start, before_prompt, before_tool, after_tools, before_compact, session_end,
-  reset, health, save, load, list_rules, doctor, scan_end,
+  reset, health, save, load, list_rules, doctor, scan_end, answer, halt,
   unknown  // The kind is newer than this header.
 };
 constexpr auto names_of(Kind /*any*/) {
   return std::to_array<std::string_view>({
       "prompt", "instructions", "usage", "tool_call", "tool_result", "reply", "compaction", "summary",
       "session_start", "before_prompt", "before_tool", "after_tools", "before_compact", "session_end",
-      "reset", "health", "save", "load", "list_rules", "doctor", "scan_end"});
+      "reset", "health", "save", "load", "list_rules", "doctor", "scan_end", "answer", "halt"});
 }
 // clang-format on
 

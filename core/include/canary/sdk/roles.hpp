@@ -27,6 +27,7 @@ struct About {
   // commands have changed. A scan works those out only on demand.
   bool thrifty = false;
   std::string_view runners = {};  // This option has test runners of the user's, which the host then knows.
+  bool asks_model = false;        // It may call ask_model().
 };
 
 namespace detail {
@@ -107,6 +108,14 @@ class Detector : public detail::Plugin {
   void publish(Health health) const { result.set("health", stored::name_of(health)); }
   // The host stores this table as the detector's status.
   void publish(View status) const { result.set("status", status); }
+
+  // The host masks the prompt, and puts it to the user's model once nobody waits. If that gives JSON which
+  // fits the
+  // schema, this detector later gets an `answer` event, with the `note`. The host tells the user of a
+  // failure.
+  void ask_model(std::string_view system, std::string_view prompt, View schema, View note = {}) const {
+    result.set("ask", table({{"system", system}, {"prompt", prompt}, {"schema", schema}, {"note", note}}));
+  }
 
   // Keeps this event from the detectors that come later in the pipeline.
   void skip_rest() const { result.set("skip", true); }

@@ -21,6 +21,7 @@ class Session : public detail::Keys {
   std::string_view home() const { return text_of("home"); }  // It is usually ~/.claude.
   std::string_view data() const { return text_of("data"); }  // It is canary's own folder in there.
 
+  std::string_view client() const { return text_of("client"); }  // It is "claude", "codex" or "gemini".
   std::string_view model() const { return text_of("model"); }
   std::optional<int64_t> tokens() const { return number("tokens"); }
   int64_t window() const { return get("window").integer(); }
@@ -48,6 +49,7 @@ class Session : public detail::Keys {
   bool can_instruct() const {
     return get("can_instruct").flag();
   }  // A rule or a handoff may go to the model.
+  bool can_ask() const { return get("can_ask").flag(); }        // A question for the model would be asked.
   bool unattended() const { return get("unattended").flag(); }  // Nobody is there to answer or to act.
   // A part of the transcript is still unread, so the detector has not seen all that came before.
   bool behind() const { return get("behind").flag(); }

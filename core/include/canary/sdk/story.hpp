@@ -55,6 +55,12 @@ inline View largest_results() {
   return service("largest_results", {});
 }
 
+// Returns a list of the firm lines in the instructions that no detector checks. Call it for a final reply, in
+// a detector that asks the model.
+inline View unchecked_rules() {
+  return service("unchecked_rules", {});
+}
+
 // Returns a list of the pins that hold in this session.
 inline View pins() {
   return service("pins", {});
