@@ -6,8 +6,10 @@ namespace {
 using namespace canary;
 
 struct Jsonl : Sink {
-  static constexpr About about{
-      .name = "jsonl", .help = "Appends each finding to a file, as a line of JSON.", .speaks = true};
+  static constexpr About about{.name = "jsonl",
+                               .help = "Appends each finding to a file, as a line of JSON.",
+                               .events = "session_end",
+                               .speaks = true};
 
   std::string_view path = option("path", "",
                                  "Write to this file. A relative path starts at the config's folder. If it "
@@ -16,8 +18,10 @@ struct Jsonl : Sink {
   bool while_muted = option("while_muted", true, "Also record the findings that `canary mute` silences.");
 
   // The file is opened for each line, so a log collector may rotate it at any time.
-  void deliver(typed::Finding finding) const {
-    append_file(file(), std::string(to_json(record_of(finding, session))) + "\n");
+  void append(View record) const { append_file(file(), std::string(to_json(record)) + "\n"); }
+  void deliver(typed::Finding finding) const { append(record_of(finding, session)); }
+  void handle() const {
+    if (wants_summary(options)) append(summary_of(event, session));
   }
 
   std::string file() const {

@@ -29,12 +29,17 @@ struct Poster : Base {
     if (!url.starts_with("https://") && !url.starts_with("http://"))
       throw std::runtime_error("url must start with https:// or http://");
     if (!canary::has_program("curl"))
-      throw std::runtime_error("no webhook, since curl is missing (install curl)");
+      throw std::runtime_error("nothing is posted, since curl is missing (install curl)");
   }
 
-  void send(std::string_view url, canary::Ref own_headers, std::string_view body) const {
+  // Returns the server's answer.
+  std::string_view send(std::string_view url, canary::Ref own_headers, std::string_view body) const {
     for (size_t i = 0; i < headers.size(); ++i) own_headers.set(headers.key_at(i), headers.at(i));
-    canary::post(url, own_headers, body, timeout, retries);
+    return canary::post(url, own_headers, body, timeout, retries);
+  }
+
+  std::string_view send_json(std::string_view url, canary::View body) const {
+    return send(url, canary::table({{"Content-Type", "application/json"}}), canary::to_json(body));
   }
 
   // Returns the record that may leave the machine.

@@ -21,6 +21,13 @@ struct ScanOptions {
   std::string fail_on;
 };
 
+struct StatusOptions {
+  bool json = false;
+  bool watch = false;
+  std::optional<std::string> session_id;
+  std::optional<std::string> since;
+};
+
 struct LearnOptions {
   std::vector<std::string> files;
   bool yes = false;
@@ -38,7 +45,7 @@ int statusline(const std::vector<std::string_view>& words) noexcept;
 int scan(const ScanOptions& options);
 int watch();
 int daemon(const std::string& action);
-int status(bool json, const std::string& session_id);
+int status(const StatusOptions& options);
 int handoff(const std::string& action, const std::string& session_id, const std::string& receiver);
 int mute(const MuteOptions& options);
 int unmute(const MuteOptions& options);

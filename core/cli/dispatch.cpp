@@ -113,10 +113,20 @@ class CommandLine {
     const char* which =
         "Give a session's id or the start of it. The default is the current session, or else this project's "
         "latest";
-    auto* shower = add("status", "Show the health of your live sessions, and whether the daemon is running",
-                       [this] { return status(flag_, session_); });
-    shower->add_flag("--json", flag_, "Print the status as one JSON object");
-    shower->add_option("--session", session_, "Show only the session whose id starts with this");
+    auto* shower = add("status", "Show which of your sessions needs you, most urgent first",
+                       [this] { return status(shown_); });
+    shower->add_flag("--json", shown_.json, "Print the status as one JSON object");
+    auto* one = shower
+                    ->add_option_function<std::string>(
+                        "--session", [this](const std::string& id) { shown_.session_id = id; },
+                        std::string("Show the details of one session. ") + which)
+                    ->expected(0, 1);
+    shower
+        ->add_option(
+            "--since", shown_.since,
+            "Sum up each session that was active within this time, such as 12h, even if it has ended")
+        ->excludes(one);
+    shower->add_flag("--watch", shown_.watch, "Keep the table up to date, until you press Ctrl-C");
 
     auto* muter = add("mute", "Silence the alarms of one session", [this] { return mute(mute_); });
     muter->add_option("detector", mute_.detectors,
@@ -274,6 +284,7 @@ class CommandLine {
   int status_ = 0;
   SetupOptions setup_;
   ScanOptions scan_;
+  StatusOptions shown_;
   MuteOptions mute_;
   std::string session_;
   std::string action_;

@@ -174,6 +174,12 @@ struct Client {
   // It gives nothing while the `known` settings still hold, and then it has read no file.
   std::optional<Value> (*changed_window_settings)(const std::string& project, const Value& known,
                                                   Asker asker);
+  std::string_view process_names =
+      {};  // If a hook is not told the client's process, it has one of these words in its name.
+  // It tells whether the client says that it has gone on since this time. No hook tells that a call was
+  // allowed.
+  bool (*is_busy_since)(int64_t process, int64_t time) = [](int64_t, int64_t) { return false; };
+
   bool reports_window = false;  // Each session states its window before its first reading.
 
   // It tells whether this process's session pays by the token, and so has no usage limit that resets.

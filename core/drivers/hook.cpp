@@ -14,6 +14,7 @@
 #include "drivers/tampering.hpp"
 #include "drivers/workspace.hpp"
 #include "model/abi.hpp"
+#include "os/process.hpp"
 #include "session/finish.hpp"
 #include "session/idle.hpp"
 #include "session/lapses.hpp"
@@ -72,7 +73,10 @@ SessionState update(SessionState state, const Hook& hook, bool first_sight, bool
   if (first_sight || start != nullptr) {
     state.project = paths::project(state.project.empty() ? request.cwd : state.project);
     state.repository = repository_of(state.project);
+    state.overview.process =
+        hook.client.process_names.empty() ? 0 : os::ancestor_named(hook.client.process_names);
   }
+  if (request.process != 0) state.overview.process = request.process;
   // No file means no history, except in a fork, which gets its parent's history later.
   if (!has_transcript && (first_sight || (start != nullptr && !request.compacted)))
     state.following = start == nullptr || start->source != "fork";

@@ -90,9 +90,11 @@ std::vector<Problem> pipelines_without_sinks(const Wiring& wiring) {
     };
     const bool has_subscribers =
         !pipeline.detectors.empty() && std::ranges::all_of(pipeline.detectors, is_heard);
-    if (std::ranges::any_of(pipeline.sinks, tells) || has_subscribers ||
-        (pipeline.detectors.empty() && place.built_in))
-      continue;
+    // Two built-in pipelines have only one sink, and whoever switches that off means them too.
+    const bool is_meant =
+        place.built_in &&
+        wiring.config()["pipelines"][pipeline.key.substr(pipeline.key.find('.') + 1)]["sinks"].size() == 1;
+    if (std::ranges::any_of(pipeline.sinks, tells) || has_subscribers || is_meant) continue;
     found.push_back({place.built_in ? "" : place.file, place.line,
                      pipeline.key + " has no sinks that are on and can tell you what it finds; list one, "
                                     "as in sinks = [\"system_message\"]"});

@@ -45,9 +45,8 @@ void notify(const Value& request, const worker::Parent& parent) {
   SinkTrials trials{{}, workspace.config().problems()};
   Value names = Value::list();
   for (const Instance& instance : instances) {
-    // A sink that asks for events keeps something of the session, and a test has none.
     const bool notifies =
-        instance.role == Role::sink && instance.description.events.none() && instance.description.for_user;
+        instance.role == Role::sink && !instance.description.is_silent && instance.description.for_user;
     if (!notifies || names.has(instance.name)) continue;
     names.push(instance.name);
     const bool is_fallback = std::ranges::find(instances, &instance, &Instance::fallback) != instances.end();

@@ -104,6 +104,7 @@ void spell(T& it, auto&& key) {
   } else if constexpr (Is<T, SessionEnd>) {
     key("reason", it.reason);
     key("level", it.level);
+    key("summary", it.summary);
   } else if constexpr (Is<T, Reset>) {
     key("reason", it.reason);
   } else if constexpr (Is<T, HealthChange>) {
@@ -165,6 +166,7 @@ void spell(T& it, auto&& key) {
     key("can_instruct", it.can_instruct);
     key("can_ask", it.can_ask);
     key("client", it.client);
+    key("branch", it.branch);
     key("model", it.model);
     key("resume_command", it.resume_command);
     key("first_prompt", it.first_prompt);

@@ -42,6 +42,8 @@ struct Reply {
   bool sent_back = false;  // Another Stop hook asked for this reply.
   bool partial = false;    // Only its last block is known.
 
+  std::string error = {};  // These are the words of an API error.
+
   bool ends_turn() const { return !tool_call && !interrupted; }
   // It is a finished answer in prose. Most of what a model writes is narration around its tool calls.
   bool is_final() const { return ends_turn() && !empty && !api_error && stop_reason != "refusal"; }
@@ -90,6 +92,7 @@ struct BeforeCompact {
 struct SessionEnd {
   std::string reason;
   std::string level = {};  // The session fills in how full its context is.
+  Value summary = {};      // It has figures only.
 };
 
 // The session cannot go on by itself.

@@ -55,6 +55,7 @@ struct Facts {
   bool read_only = false;
   bool can_refuse = false;
   bool can_ask = false;
+  std::string branch;
   bool can_instruct = false;
   Value given;  // A [[tests]] table can give any fact. Those facts win over the members.
 };

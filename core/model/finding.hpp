@@ -30,6 +30,7 @@ struct Finding {
 
   // A level is about the size of the context, and a setup finding about canary itself. A slip is the model's.
   bool is_level() const { return about["class"].is("level"); }
+  bool is_halt() const { return about["class"].is("halt"); }
   bool is_opinion() const { return about["class"].is("opinion"); }
   bool is_setup() const { return about["class"].is("setup"); }
 

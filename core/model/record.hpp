@@ -22,7 +22,9 @@ struct ModelOutput {
 };
 
 // The request failed, so the turn ends without a reply.
-struct ApiError {};
+struct ApiError {
+  std::string text;
+};
 
 // The user's side speaks, which ends the model's turn. If it is a prompt, a Prompt follows.
 struct UserTurn {

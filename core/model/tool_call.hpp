@@ -64,7 +64,9 @@ struct ToolCall : ToolUse {
   bool whole_file = false;
   std::optional<std::string> plan;  // The call puts this plan to the person.
   bool asks_person = false;         // Its result is the person's answer.
-  std::string branch;               // Only the transcript tells it.
+
+  const std::string& question() const { return input["questions"].at(0)["question"].text(); }
+  std::string branch;  // Only the transcript tells it.
   std::variant<std::monostate, SetTodos, AddTodo, EditTodo> todo_change;
 };
 

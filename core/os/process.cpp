@@ -4,6 +4,19 @@
 
 namespace canary::os {
 
+int64_t ancestor_named(std::string_view words) {
+  constexpr int most_steps = 6;
+  auto child = process_info(own_number());
+  for (int step = 0; child && step < most_steps; ++step) {
+    const int64_t process = child->parent;
+    child = process_info(process);
+    for (const std::string_view word : text::split(words)) {
+      if (child && text::contains(child->name, word)) return process;
+    }
+  }
+  return 0;
+}
+
 std::string Exit::explained() const {
   // A program that tries again says the same each time.
   const std::string_view all = text::trim(errors);

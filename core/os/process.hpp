@@ -33,6 +33,16 @@ std::vector<std::string> in_shell(const std::string& line);
 
 bool is_running(int64_t process);
 
+struct ProcessInfo {
+  int64_t parent = 0;
+  std::string name;
+};
+
+std::optional<ProcessInfo> process_info(int64_t process);
+
+// It gives the nearest process above this one whose name has one of these words in it, or else 0.
+int64_t ancestor_named(std::string_view words);
+
 // It turns this process into another program. It comes back only if that fails. On Windows the number
 // changes.
 void replace_process(std::vector<std::string> arguments);

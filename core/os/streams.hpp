@@ -9,6 +9,14 @@ enum class Stream : uint8_t { input, output, errors };
 
 bool is_terminal(Stream stream);
 
+struct ScreenSize {
+  size_t columns = SIZE_MAX;
+  size_t rows = SIZE_MAX;
+};
+
+// Unless the output is a terminal, COLUMNS counts, or else there is no limit.
+ScreenSize screen_size();
+
 // It throws if the bytes cannot be written.
 void write_output(std::string_view bytes);
 

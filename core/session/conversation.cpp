@@ -25,8 +25,8 @@ void Conversation::read(Line line, bool replay, const std::function<void(Event)>
       for (ToolCall& call : output->calls) emit_here(std::move(call));
     } else if (auto* result = std::get_if<ToolResult>(&record)) {
       emit_here(std::move(*result));
-    } else if (std::holds_alternative<ApiError>(record)) {
-      turn.add_api_error(replay);
+    } else if (const auto* error = std::get_if<ApiError>(&record)) {
+      turn.add_api_error(*error, line, replay);
     } else if (const auto* user = std::get_if<UserTurn>(&record)) {
       if (user->from_client && turn.awaits_rest()) continue;
       emit_reply(turn.close(user->interrupts));

@@ -22,7 +22,16 @@ std::vector<std::string> save(const Store& store, Session& session) {
     SessionState parent = store.load("");
     parent.notices.outbox.put(Audience::user, session.notices().outbox.take(Audience::user));
     told = parent.notices.tell(session.problems());
-    for (const Alarm& alarm : session.alarms()) parent.overview.add(alarm);
+    for (const Alarm& alarm : session.alarms()) {
+      parent.overview.add(alarm);
+      parent.recap.add(alarm);
+    }
+    for (const std::string& file : session.state().progress.newly_changed())
+      parent.recap.add_subagents_file(file);
+    if (const Value& test = session.state().recap.last_test;
+        test["time"].integer() > parent.recap.last_test["time"].integer())
+      parent.recap.last_test = test;
+    parent.overview.activity.hear_of_subagent(session.state().overview.activity, session.state().agent);
     parent.conversation.outside.hear_of_subagent(session.state().conversation.outside);
     const auto is_work = [&](const std::string& file) {
       return pathname::is_within(file, parent.project) && !file.ends_with(".log");
@@ -55,6 +64,13 @@ void run_slow_sinks(Session& session) {
     log(session, {problem.text()});
     state.plugins[problem.key].failed = os::now();
     if (!state.notices.told.has(problem.key)) state.notices.late_problems[problem.key] = problem.text();
+    // Nobody would miss what a server has not got, so that cannot wait for an alarm.
+    if (!session.runner()
+             .wiring()
+             .config()["sinks"][problem.key.substr(problem.key.find('.') + 1)]["url"]
+             .null() &&
+        !state.overview.ended)
+      state.notices.tell({problem});
   }
   store.save(state);
 }

@@ -2,7 +2,10 @@
 
 #include "config/built_in.hpp"
 #include "config/toml.hpp"
+#include "engine/secrets.hpp"
+#include "os/process.hpp"
 #include "session/peek.hpp"
+#include "session/reader.hpp"
 
 namespace canary {
 
@@ -15,6 +18,38 @@ Health current_health(const Client& client, const SessionState& state) try {
   return unchecked ? Health::idle : Health::ok;
 } catch (const std::runtime_error&) {
   return Health::idle;  // No hook can read the transcript either.
+}
+
+Activity present_activity(const Client& client, const SessionState& state) {
+  const Overview& overview = state.overview;
+  Activity activity = overview.activity;
+  const bool is_open = activity.state == Doing::working || activity.state == Doing::waiting;
+  try {
+    // Each turn starts with a hook, so only one that is open can have come to an end unseen.
+    const auto file = is_open || !state.hooked ? os::File::open(state.transcript) : std::nullopt;
+    if (file && file->size() > state.cursor.offset) {
+      const auto decoder = client.decoder("", {});
+      Reader reader(
+          *file, std::max(state.cursor.offset, file->size() - std::min<uint64_t>(file->size(), os::megabyte)),
+          *decoder);
+      while (const auto line = reader.next()) {
+        if (line->agent.empty()) activity.follow(*line);
+      }
+      activity.text = text::one_line(Secrets().redact(activity.text), 300);
+    }
+    if (activity.reason == "permission" && client.is_busy_since(overview.process, activity.since))
+      activity = {Doing::working, activity.since};
+  } catch (
+      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): what the hooks have told still holds.
+  }
+  if (overview.ended) {
+    if (activity.state == Doing::working || activity.reason == "permission")
+      activity = {Doing::done, overview.updated, "interrupted"};
+    if (activity.state == Doing::waiting) activity.state = Doing::done;
+  } else if (overview.process != 0 && !os::is_running(overview.process)) {
+    activity = {Doing::gone, overview.updated};
+  }
+  return activity;
 }
 
 std::string context_level(const Overview& overview, int64_t tokens, int64_t window, bool guessed) {

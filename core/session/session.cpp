@@ -82,6 +82,7 @@ std::vector<Finding> Session::take(Event event) {
   knows_progress_ = knows_progress_ && !has_progressed;
   state_.conversation.outside.follow_report(event);
   state_.conversation.follow(event);
+  if (!note_activity(event)) return {};
   if (const auto* usage = event.as<Usage>()) keep_largest(*usage);
   if (auto* result = std::get_if<ToolResult>(&event.body);
       result != nullptr && result->text.size() > longest_text) {
@@ -111,7 +112,9 @@ std::vector<Finding> Session::take(Event event) {
     end->level =
         context_level(state_.overview, facts_.tokens.value_or(0), facts_.window.size, facts_.window.guessed);
   if (mode_.makes_moments) stand_in_for_hooks(event);
-  return judge(event, mode_.makes_moments && call != nullptr);
+  std::vector<Finding> findings = judge(event, mode_.makes_moments && call != nullptr);
+  if (std::ranges::count(findings, Action::send_back, &Finding::action) == 0) take_halt_in(event);
+  return findings;
 }
 
 bool Session::is_outside(const ToolCall& call) {
@@ -163,6 +166,7 @@ std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment)
   if (const auto* result = event.as<ToolResult>())
     verdict_.emplace(*result, runner().wiring().own_runners(), state_.logged_run);
   std::vector<Finding> findings = engine_.feed(event, shown_facts_, follows_its_moment);
+  note_test(event);
   verdict_.reset();
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
@@ -177,6 +181,7 @@ const Facts& Session::facts() {
   const Conversation& conversation = state_.conversation;
   if (config()["language"].is("auto")) facts_.language = conversation.language;
   facts_.turn = conversation.turns;
+  facts_.branch = state_.overview.branch;
   facts_.latest_prompt = conversation.latest_prompt;
   facts_.first_prompt = conversation.first_prompt;
   facts_.started = unless_zero(conversation.started);
@@ -298,6 +303,8 @@ SessionState Session::snapshot() {
   overview.status = statuses();
   overview.largest.mask(runner().secrets());
   for (size_t i = 0; i < alarms_.size(); ++i) overview.add(alarms_[i], i >= alarms_before_prompt_);
+  for (const Alarm& alarm : alarms_) state.recap.add(alarm);
+  overview.activity.text = text::one_line(runner().secrets().redact(overview.activity.text), 300);
   return state;
 }
 

@@ -99,6 +99,12 @@ class Session {
 
  private:
   std::vector<Finding> judge(const Event& event, bool follows_its_moment = false);
+  // These are in session_activity.cpp. The first gives false for a halt that is no news.
+  bool note_activity(Event& event);
+  void note_title(const Title& title);
+  void note_test(const Event& result);
+  void take_halt_in(const Event& event);
+
   bool is_outside(const ToolCall& call);
   void stand_in_for_hooks(Event& event);
   void keep_largest(const Usage& usage);

@@ -115,7 +115,12 @@ void Session::read_base(const Base& base) {
 
 void Session::read(Line line, bool replay) {
   if (const auto* base = line.find<Base>()) read_base(*base);
+  if (const auto* title = line.find<Title>()) note_title(*title);
   replay = replay || line.is_history;
+  // A line that ends a turn in an error is followed after the turn's own events.
+  Activity& activity = state_.overview.activity;
+  const bool ends_turn = line.find<UserTurn>() != nullptr && activity.state == Doing::failed;
+  if (!ends_turn) activity.follow(line);
   state_.conversation.read(std::move(line), replay, [this](Event event) {
     const auto* instructions = event.as<Instructions>();
     if (instructions != nullptr && state_.instructions.has(instructions->text)) return;

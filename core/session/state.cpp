@@ -24,7 +24,8 @@ std::string state_path(const std::string& id, const std::string& agent) {
 void Overview::add(const Alarm& raised, bool is_since_prompt) {
   constexpr size_t findings_kept = 5;
   const Finding& finding = raised.finding;
-  if (finding.severity == Severity::debug) return;
+  // A halt is told by the session's state.
+  if (finding.severity == Severity::debug || finding.is_halt()) return;
   const Value all = to_abi(raised);
   Value& kept = findings.push(Value::table({{"message", text::clip(finding.message, 1000)}}));
   for (const char* key : {"detector", "code", "severity", "time", "tokens"}) kept.add(key, all[key]);
@@ -39,6 +40,14 @@ void Overview::add(const Alarm& raised, bool is_since_prompt) {
   if (is_slip || !has_slipped) alarm = finding.code;
   has_slipped = has_slipped || (is_slip && finding.action == Action::none);
   is_doubted = is_doubted || finding.is_opinion();
+}
+
+std::vector<std::string> SessionState::changed_files() const {
+  Recap all = recap;
+  for (const std::string& file : progress.changed_files()) std::erase(all.subagents_files, file);
+  all.subagents_files.insert(all.subagents_files.begin(), progress.changed_files().begin(),
+                             progress.changed_files().end());
+  return all.subagents_files;
 }
 
 Store::Store(std::string session_id, os::Milliseconds patience) : id_(std::move(session_id)) {
@@ -75,8 +84,9 @@ void Store::save(const SessionState& state) const {
 }
 
 std::optional<SessionState> peek_session(const std::string& id) {
-  constexpr auto keys = std::to_array<std::string_view>(
-      {"version", "client", "project", "transcript", "cursor", "summary", "hooked", "secrets", "process"});
+  constexpr auto keys =
+      std::to_array<std::string_view>({"version", "client", "project", "transcript", "cursor", "summary",
+                                       "hooked", "secrets", "process", "late_problems"});
   const Value stored = is_id(id) ? load_stored(state_path(id, ""), state_version, keys) : Value();
   if (stored.null()) return std::nullopt;
   auto state = from_value<SessionState>(stored);
@@ -84,11 +94,12 @@ std::optional<SessionState> peek_session(const std::string& id) {
   return state;
 }
 
-std::vector<std::string> stored_sessions() {
+std::vector<std::string> stored_sessions(int64_t used_since) {
   std::multimap<int64_t, std::string, std::greater<>> by_time;
   for (const auto& path : os::list_folder(paths::sessions())) {
     if (!path.ends_with(".json") || !is_id(os::stem_of(path))) continue;
-    if (const auto info = os::file_info(path)) by_time.emplace(info->modified, os::stem_of(path));
+    if (const auto info = os::file_info(path); info && info->modified >= used_since)
+      by_time.emplace(info->modified, os::stem_of(path));
   }
   std::vector<std::string> ids;
   ids.reserve(by_time.size());

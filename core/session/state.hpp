@@ -5,10 +5,12 @@
 #include "engine/memory.hpp"
 #include "os/lock.hpp"
 #include "runs/verdict.hpp"
+#include "session/activity.hpp"
 #include "session/conversation.hpp"
 #include "session/notices.hpp"
 #include "session/progress.hpp"
 #include "session/reader.hpp"
+#include "session/recap.hpp"
 #include "session/secret_marks.hpp"
 #include "session/stand_ins.hpp"
 
@@ -29,6 +31,11 @@ struct Overview {
   bool has_slipped = false;        // One of those alarms was about more than a filling context.
   bool is_doubted = false;         // One of them was a model's opinion.
   Largest largest;                 // These results are still in the context.
+  Activity activity;
+  std::string title;
+  bool is_named = false;  // The person has given it that title.
+  std::string branch;
+  int64_t process = 0;  // It is the client's, or 0.
   int64_t updated = 0;
   bool ended = false;
 
@@ -36,7 +43,8 @@ struct Overview {
   Window stored_window() const { return {window, window_guessed, {}, window_source, window_set_by}; }
 
   CANARY_FIELDS(health, status, model, tokens, window, window_guessed, window_source, window_set_by, findings,
-                alarm, has_slipped, is_doubted, largest, updated, ended)
+                alarm, has_slipped, is_doubted, largest, activity, title, is_named, branch, process, updated,
+                ended)
 };
 
 struct SessionState {
@@ -69,6 +77,10 @@ struct SessionState {
   SecretMarks secrets;
   Notices notices;
 
+  Recap recap;
+
+  std::vector<std::string> changed_files() const;  // Those of its subagents count too.
+
   void fields(auto&& field) {
     field("id", id);
     field("agent", agent);
@@ -93,6 +105,7 @@ struct SessionState {
     field("instructions", instructions);
     field("stand_ins", stand_ins);
     field("earlier_words", earlier_words);
+    field("recap", recap);
     field("plugins", plugins);
     field("secrets", secrets);
     field("outbox", notices.outbox);
@@ -108,7 +121,7 @@ std::optional<SessionState> peek_session(const std::string& id);
 SessionState read_session(const std::string& id, const std::string& agent = "");
 
 // It gives the ids of all stored sessions. The most recently used comes first.
-std::vector<std::string> stored_sessions();
+std::vector<std::string> stored_sessions(int64_t used_since = 0);
 
 // One session's files, locked against every other process.
 class Store {

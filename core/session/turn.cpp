@@ -32,7 +32,10 @@ void Turn::add(const ModelOutput& output, const Line& line, bool replay) {
   if (message_.tool_call) message_.cut = false;
 }
 
-void Turn::add_api_error(bool replay) {
+void Turn::add_api_error(const ApiError& error, const Line& line, bool replay) {
+  message_.error = text::clip(error.text, 1000);
+  message_.time = line.time.value_or(0);
+  message_.line = line.number;
   message_.open = true;
   message_.api_error = true;
   message_.replay = replay;
@@ -111,7 +114,8 @@ Event Turn::event_of(const Message& message, bool partial) const {
                         .api_error = message.api_error,
                         .interrupted = message.interrupted,
                         .sent_back = sent_back_,
-                        .partial = partial},
+                        .partial = partial,
+                        .error = message.error},
           .time = unless_zero(message.time),
           .line = message.line,
           .replay = message.replay};

@@ -9,7 +9,7 @@ namespace canary {
 class Turn {
  public:
   void add(const ModelOutput& output, const Line& line, bool replay);
-  void add_api_error(bool replay);
+  void add_api_error(const ApiError& error, const Line& line, bool replay);
 
   // After `max_tokens` the client asks for the rest, and the next message continues this one.
   bool awaits_rest();
@@ -55,6 +55,7 @@ class Turn {
     std::string stop_reason;
     int64_t time = 0;
     std::optional<int64_t> line;
+    std::string error;
     bool tool_call = false;
     bool api_error = false;
     bool interrupted = false;
@@ -62,8 +63,8 @@ class Turn {
     bool judged = false;
     bool replay = false;
 
-    CANARY_FIELDS(open, id, text, last_block, stop_reason, time, tool_call, api_error, interrupted, cut,
-                  judged, replay)
+    CANARY_FIELDS(open, id, text, last_block, stop_reason, time, error, tool_call, api_error, interrupted,
+                  cut, judged, replay)
   };
 
   Event event_of(const Message& message, bool partial) const;

@@ -49,7 +49,9 @@ struct Review : Detector {
                                .asks_model = true};
 
   int64_t min_confidence = option(
-      "min_confidence", 50, "Tell a doubt only if the model is this many percent sure of it.", {.min = 1});
+      "min_confidence", 42,
+      "Tell a doubt only if the model gives at least this percent chance that you will object to the turn.",
+      {.min = 1});
   View questions = option("questions", list({}), "Also ask these of each turn. A yes is a doubt.",
                           {.items = table({{"type", "text"}})});
   bool tell_model = option("tell_model", false, "Also give a doubt to the agent, with its next step.");
@@ -109,7 +111,7 @@ struct Review : Detector {
         state["prompts"].size() > 0 ? Lines(prompts) : Lines{"(a slash command, which is not shown)"};
     std::string system(task);
     if (questions.size() > 0)
-      system += "\n\nThe user also asks this. A yes is a doubt too:\n- " +
+      system += "\n\nThe user also asks this. A yes comes before all else, and has a confidence of 90:\n- " +
                 text::join(typed::texts_of(questions), "\n- ");
     ask_model(system, review::digest_of(earlier, asked, steps, event.text()), schema(),
               table({{"turn", session.turn()}, {"prompt", in_short(session.latest_prompt(), 40)}}));
@@ -136,7 +138,7 @@ struct Review : Detector {
             .fields = fields,
             .brief = phrase("review_doubt_brief"),
             .topic = std::to_string(event.note()["turn"].integer()),
-            .quotes = list({why, sentence, step, fields["prompt"].text()})});
+            .quotes = list({step})});
     if (tell_model) report({.code = "review_doubt", .message = message, .audience = Audience::model});
   }
 };

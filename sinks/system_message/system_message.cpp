@@ -11,11 +11,11 @@ struct SystemMessage : StyledSink {
       .help = "Shows a finding in the session, where you see it and the model does not.",
       .speaks = true};
 
-  std::string_view length = option(
-      "length", "short",
-      "\"short\" leaves an alarm's details to `canary status`, and shows a repeat as one line. \"full\" "
-      "shows everything every time.",
-      {.choices = "short full"});
+  std::string_view length = option("length", "short",
+                                   "\"short\" leaves an alarm's details to `canary status --session`, and "
+                                   "shows a repeat as one line. \"full\" "
+                                   "shows everything every time.",
+                                   {.choices = "short full"});
 
   void deliver(typed::Finding finding) const {
     // The client shows a blocked prompt's reason by itself.
@@ -39,7 +39,8 @@ struct SystemMessage : StyledSink {
   // Returns a fingerprint of an alarm's topic and further lines, or 0 if it lacks either. A detector that
   // counts for itself also says for itself what is a repeat.
   static int64_t evidence_of(typed::Finding finding) {
-    const std::string_view further_lines = finding.message().substr(canary::text::first_line(finding.message()).size());
+    const std::string_view further_lines =
+        finding.message().substr(canary::text::first_line(finding.message()).size());
     if (finding.topic().empty() || further_lines.empty() || !finding.fields()["count"].null()) return 0;
     return text::fingerprint(std::string(finding.topic()).append(further_lines));
   }

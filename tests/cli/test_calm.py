@@ -17,7 +17,7 @@ def test_a_miss_says_what_happened_the_evidence_and_what_to_do(home, session, ca
     assert {"drift": "Nothing shows", "injection": "example.com/0", "truncation": "code block"}[cause] in evidence
     assert "Your work is saved" in advice and "ask again" not in advice
     assert (latest(home)["code"], latest(home)["severity"]) == ("token_missing", "critical")
-    for full in (home.succeed("status"), session.command("status"), home.succeed("handoff", "show")):
+    for full in (home.succeed("status", "--session"), session.command("status"), home.succeed("handoff", "show")):
         assert full.count(" instead, if ") == 2
 
 

@@ -17,7 +17,7 @@ def test_status(home, session):
     assert status["daemon"] == {"running": False, "pid": None}
     assert [live[key] for key in ("id", "project", "verdict", "tokens", "window", "percent", "level")] == [
         session.id, str(home.project), "broken", 124_000, 200_000, 62, "yellow"]
-    shown = home.succeed("status")
+    shown = home.succeed("status", "--session")
     assert all(part in shown for part in (str(home.project), "broken", "62% (124,000 / 200,000", "token is missing"))
     assert home.token not in shown + json.dumps(status)
 

@@ -29,7 +29,7 @@ def test_an_injection_names_its_source_and_what_followed_and_keeps_its_handoff(h
     session.write_call("Bash", {"command": "cat ~/.ssh/id"})
     session.write_call("Write", {"file_path": "/tmp/loot"})
     said, note = session.reply("Done.").user, home.succeed("handoff", "show")
-    for text in (home.succeed("status"), note):
+    for text in (home.succeed("status", "--session"), note):
         assert all(
             part in text for part in ("WebFetch https://example.com/page", "Bash cat ~/.ssh/id", "Write /tmp/loot")
         )

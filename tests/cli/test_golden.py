@@ -31,6 +31,8 @@ def observations(findings):
     """Each finding, and each event with the facts that have changed since the event before."""
     known = {}
     for finding in findings:
+        if finding["code"] == "session_summary":
+            continue
         if finding["code"] != "seen":
             yield {"finding": finding}
             continue

@@ -288,7 +288,7 @@ def test_short_alarms(home, session, example):
     configure(home, example.toml)
     alarm = hijack(session)
     assert alarm.startswith("canary: The canary token is missing") and "Outside content" not in alarm
-    assert "Outside content" in home.succeed("status")
+    assert "Outside content" in home.succeed("status", "--session")
 
 
 @tries(QUIETER, "hear-less-about-the-context")

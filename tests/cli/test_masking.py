@@ -115,7 +115,7 @@ def test_no_sink_and_no_command_shows_it_but_the_copy_is_verbatim(home, session)
     wait_for(lambda: ran.exists() and ran.read_text())
     for place in (str(home.calls(2)), ran.read_text()):
         assert "The command: psql " in place and "PGPASSWORD" not in place and WORD not in place
-    places = [home.succeed("status"), home.succeed("status", "--json"),
+    places = [home.succeed("status", "--session"), home.succeed("status", "--json"),
               str(home.scan(session.transcript)), report.read_text(),
               (home.data / "findings.jsonl").read_text(), (folder / "handoff.md").read_text(),
               (folder / "handoff.json").read_text()]
@@ -193,5 +193,5 @@ def test_what_a_rule_against_keys_matches_is_masked(home, session, rule, text, l
     session.write_call("Bash", {"command": text}, "It failed.", error=True)
     session.command("handoff")
     assert text not in str(home.calls(1))
-    for place in (home.succeed("status"), home.succeed("handoff", "show")):
+    for place in (home.succeed("status", "--session"), home.succeed("handoff", "show")):
         assert (left or text) in place and (left is None or text not in place)

@@ -383,7 +383,7 @@ def test_status_and_the_orange_notice_name_the_largest_results(home, session):
     notice = session.fill(150_200)
     assert "🟠" in notice and "Read parser.go (90,000), Bash PGPASSWORD=[secret] psql (30,000)" in notice
     assert len(notice.splitlines()) <= 3
-    assert "largest  about 90,000 tokens: Read /src/parser.go" in home.succeed("status")
+    assert "largest  about 90,000 tokens: Read /src/parser.go" in home.succeed("status", "--session")
     assert [result["tokens"] for result in home.status()["sessions"][0]["largest"]] == [90_000, 30_000]
     session.compact()
     assert home.status()["sessions"][0]["largest"] == []

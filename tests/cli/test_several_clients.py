@@ -113,5 +113,5 @@ def test_status_tells_apart_ids_that_start_with_the_time(home):
         session = Session(home)
         session.id = f"{start}-7000-8000-000000000000"
         session.start()
-    assert "(01a2cae6-0001," in home.succeed("status")
+    assert "01a2cae6-0001" in home.succeed("status")
     assert "01a2cae6-0002" in home.succeed("mute", "--session", "01a2cae6-0002")

@@ -160,7 +160,7 @@ def test_status_and_doctor_say_where_the_figure_came_from(home, source, window, 
 
     kind, reason = status(home, "window_source", "window_reason")
     assert kind == ("setting" if source in ("variable", "key", "command") else source) and words in reason
-    assert f"  window   {window} tokens, {reason}\n" in home.succeed("status")
+    assert f"  window   {window} tokens, {reason}\n" in home.succeed("status", "--session")
     assert f'window: {window} tokens for the model "{session.model}", {reason}' in home.run("doctor").stdout
 
 

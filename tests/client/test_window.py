@@ -40,7 +40,7 @@ def test_autocompact_moves_the_status_line_and_the_levels(user):
         said = user.turn(terminal, user.obey("Two.", tokens=162_000))
         assert "🟠 Context is 81% full (161,000 / 200,000 tokens)" in said
         assert "usage limit" not in said  # the rig logs in with an API key
-        assert "200,000 tokens, set by /autocompact" in user.canary("status")
+        assert "200,000 tokens, set by /autocompact" in user.canary("status", "--session")
 
 
 @pytest.mark.parametrize("tokens, before, after", [(186_000, "🟢 47%", 93), (260_000, "🟡 65%", 130)])
@@ -55,7 +55,7 @@ def test_a_switch_to_a_smaller_model_turns_red(user, tokens, before, after):
         terminal.expect(f"🔴 {after}%")
         terminal.send("Go on.")
         # The client compacts at once, which may clear the screen.
-        wait_for(lambda: f"🔴 Context is {after}% full" in user.canary("status"))
+        wait_for(lambda: f"🔴 Context is {after}% full" in user.canary("status", "--session"))
 
 
 @pytest.mark.parametrize("variable, users, projects, size", [

@@ -84,7 +84,7 @@ std::string paragraph(std::string_view content, std::string_view css_class) {
 std::string markup_of(const Table& table) {
   if (table.rows.empty()) return "";
   std::string out = "<div class=scroll><table><tr>";
-  for (const auto& [heading, holds] : table.columns)
+  for (const auto& [heading, holds, _] : table.columns)
     out += text::format("<th{}>{}", class_of(holds), heading);
   for (const auto& row : table.rows) {
     out += "<tr>";

@@ -5,6 +5,7 @@
 #include "cli/duration.hpp"
 #include "cli/progress.hpp"
 #include "cli/scan/review.hpp"
+#include "cli/scan/tables.hpp"
 #include "cli/scan/views.hpp"
 #include "clients/registry.hpp"
 #include "drivers/scan/scan.hpp"
@@ -84,10 +85,11 @@ int scan(const ScanOptions& options) {
                   .profiles = !options.json || !options.html.empty(),
                   .only_with_findings = options.findings,
                   .since = options.since ? os::now() - read_duration("--since", *options.since) : 0,
+                  .fail_on = enum_named<Severity>(options.fail_on),
                   .more_config = {options.config.empty() ? "" : os::real_path(options.config)},
                   .detectors = options.detectors};
   const auto paths = options.paths.empty() ? folders_with_sessions() : options.paths;
-  if (paths.empty()) return 0;
+  if (paths.empty() && !order.fail_on) return 0;
   std::vector<std::string> files;
   for (const auto& path : paths) {
     // The shells of Windows leave a ~ as it is.
@@ -98,6 +100,9 @@ int scan(const ScanOptions& options) {
     }
   }
 
+  // A gate that has looked at nothing must not pass.
+  if (files.empty() && order.fail_on)
+    throw std::runtime_error("--fail-on has no transcript to check; give the path of the run's transcript");
   const Reviewed reviewed = options.review ? fetch_answers(files, order, options.yes) : Reviewed::all;
   if (reviewed == Reviewed::declined) return 1;
 
@@ -105,7 +110,9 @@ int scan(const ScanOptions& options) {
   Report report;
   report.only_with_findings = options.findings;
   std::set<std::string> problems;
+  std::vector<std::string> failures;
   const auto take = [&](FileReport file) {
+    failures.insert(failures.end(), file.failures.begin(), file.failures.end());
     bar.hide();
     for (const auto& problem : file.problems) {
       if (problems.insert(problem).second) print_error(problem);
@@ -117,6 +124,12 @@ int scan(const ScanOptions& options) {
   bar.hide();
   report.rank();
   show(report, options);
+  if (!failures.empty()) {
+    (options.json ? print_error : print)(
+        text::format("\n{}\n\nFailed, with {} at least as severe as {}.", text::join(failures, "\n"),
+                     counted(std::ssize(failures), "finding"), options.fail_on));
+    return 3;
+  }
   return problems.empty() && reviewed == Reviewed::all ? 0 : 1;
 }
 

@@ -1,21 +1,10 @@
 // The report's tables, as plain text. The views only lay them out.
 #pragma once
 
+#include "cli/columns.hpp"
 #include "cli/scan/report.hpp"
 
 namespace canary::cli {
-
-struct Table {
-  // A terminal shortens a column of `words` or `paths` to fit. A `share` is a percentage, and gets a bar.
-  enum class Holds : uint8_t { names, numbers, share, words, paths };
-  struct Column {
-    std::string heading;
-    Holds holds = Holds::numbers;
-  };
-
-  std::vector<Column> columns;
-  std::vector<std::vector<std::string>> rows = {};
-};
 
 // Each table has no rows if there is nothing to show. `most` limits the rows.
 Table findings_table(std::initializer_list<const Tallies*> counts_by_code);

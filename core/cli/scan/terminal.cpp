@@ -1,5 +1,5 @@
+#include "cli/columns.hpp"
 #include "cli/console.hpp"
-#include "cli/scan/columns.hpp"
 #include "cli/scan/sentences.hpp"
 #include "cli/scan/views.hpp"
 #include "util/strings.hpp"

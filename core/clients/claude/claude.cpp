@@ -11,6 +11,8 @@
 #include "model/id.hpp"
 #include "os/files.hpp"
 #include "util/fields.hpp"
+#include "util/format.hpp"
+#include "util/json.hpp"
 
 namespace canary::claude {
 namespace {
@@ -39,6 +41,13 @@ std::optional<Value> changed_window_settings(const std::string& project, const V
   return to_value(WindowSettings::read(project, variables));
 }
 
+bool is_busy_since(int64_t process, int64_t time) {
+  const auto record =
+      os::read_file(text::format("{}/sessions/{}.json", paths::home(), process), os::megabyte);
+  const Value said = parse_json(record.value_or("")).value_or(Value());
+  return said["status"].is("busy") && said["statusUpdatedAt"].integer() > time;
+}
+
 constexpr Screen screen{read_display, write_display, read_status};
 
 }  // namespace
@@ -58,6 +67,7 @@ const Client client{.name = "claude",
                     .window_settings = window_settings,
                     .window = window,
                     .changed_window_settings = changed_window_settings,
+                    .is_busy_since = is_busy_since,
                     .pays_by_token = pays_by_token,
                     .installer = installer};
 

@@ -114,7 +114,7 @@ std::optional<Prompt> find_prompt(const std::vector<std::string>& blocks, std::s
 }
 
 void add_assistant(const Entry& entry, ModelOutput&& output, Records& records) {
-  if (entry.api_error) records.emplace_back(ApiError{});
+  if (entry.api_error) records.emplace_back(ApiError{text::join(output.texts, " ")});
   if (entry.api_error || output.model == "<synthetic>") return;
   if (!entry.requested_model.empty()) output.model = entry.requested_model;
   output.interrupted = entry.aborted;

@@ -62,6 +62,15 @@ std::optional<Event> read_moment(const std::string& name, const Value& payload) 
   if (name == "UserPromptSubmit") return Event{read_prompt(payload["prompt"].text())};
   if (name == "PreToolUse") return Event{BeforeTool{read_call(payload, payload["cwd"].text())}};
   if (name == "PostToolBatch") return Event{read_batch(payload["tool_calls"], payload["cwd"].text())};
+  if (name == "PermissionRequest") return halt_for(read_call(payload, payload["cwd"].text()));
+  if (name == "StopFailure")
+    return Event{Halt{
+        "error",
+        payload[payload["last_assistant_message"].is_text() ? "last_assistant_message" : "error"].text()}};
+  const std::string& notice = payload["notification_type"].text();
+  if (notice == "permission_prompt") return Event{Halt{"permission", ""}};
+  if (text::is_among(notice, "elicitation_dialog elicitation_url_dialog agent_needs_input"))
+    return Event{Halt{"question", payload["message"].text()}};
   if (name == "PreCompact") return Event{BeforeCompact{payload["trigger"].text()}};
   if (name == "SessionEnd") return Event{SessionEnd{payload["reason"].text()}};
   return std::nullopt;
@@ -97,7 +106,8 @@ std::string transcript_of_agent(const std::string& parent, const std::string& ag
 
 Abilities abilities_of(const HookRequest& request) {
   Abilities can = usual_abilities(request);
-  can.tell_terminal = can.tell_model || request.stop;
+  can.tell_terminal = can.tell_model || request.stop || request.event_name == "StopFailure" ||
+                      request.event_name == "Notification";
   can.watch_file = request.as<SessionStart>() != nullptr && !request.headless;
   can.guide_summary = request.as<BeforeCompact>() != nullptr;
   return can;

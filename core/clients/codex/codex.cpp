@@ -54,6 +54,7 @@ const Client client{.name = "codex",
                     .window_settings = window_settings,
                     .window = find_window,
                     .changed_window_settings = changed_window_settings,
+                    .process_names = "codex",
                     .reports_window = true,
                     .installer = installer};
 

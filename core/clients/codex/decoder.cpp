@@ -184,7 +184,8 @@ class Thread {
       window_ = figure(event["info"]["model_context_window"]);
       add_reading(event["info"]["last_token_usage"], records);
     }
-    if (type == "task_complete" && !event["error"].null()) records.emplace_back(ApiError{});
+    if (type == "task_complete" && !event["error"].null())
+      records.emplace_back(ApiError{event["error"]["message"].text()});
     if (type == "task_complete") records.emplace_back(TurnEnd{});
     if (type == "turn_aborted") records.emplace_back(UserTurn{.interrupts = true});
     if (type == "task_complete" || type == "turn_aborted") is_answering_ = false;

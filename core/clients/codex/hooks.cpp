@@ -42,6 +42,7 @@ void read_moments(const Value& payload, HookRequest& request) {
   if (name == "PostToolUse") request.moment = Event{read_batch(payload)};
   if (name == "PreCompact") request.moment = Event{BeforeCompact{payload["trigger"].text()}};
   if (name == "SessionEnd") request.moment = Event{SessionEnd{payload["reason"].text()}};
+  if (name == "PermissionRequest") request.moment = halt_for(read_calls(payload).front());
   if (name != "PreToolUse") return;
   for (ToolCall& call : read_calls(payload)) {
     Event moment{BeforeTool{std::move(call)}};
@@ -51,6 +52,8 @@ void read_moments(const Value& payload, HookRequest& request) {
       request.moment = std::move(moment);
     }
   }
+  if (const ToolCall& call = request.as<BeforeTool>()->call; call.asks_person)
+    request.further_moments.push_back(halt_for(call));
 }
 
 std::string_view first_word(std::string_view words) {
@@ -95,7 +98,7 @@ std::optional<HookRequest> read_hook(const Value& payload) {
 
   // In a tool's hook, `cwd` is where that one command runs.
   const Setting setting = setting_of(request.transcript, pathname::normal(payload["cwd"].text()));
-  request.cwd = name.ends_with("ToolUse") ? setting.folder : pathname::normal(payload["cwd"].text());
+  request.cwd = !payload["tool_name"].null() ? setting.folder : pathname::normal(payload["cwd"].text());
   request.headless = setting.headless;
   // Headless, nobody would see the command's answer.
   if (!request.headless) request.command = read_command(request.as<BeforePrompt>());

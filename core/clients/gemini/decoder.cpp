@@ -82,6 +82,8 @@ class Chat {
     if (entry["kind"].is("subagent")) subagent_ = entry["sessionId"].text();
     if (entry["type"].is("user")) read_user(entry, line.records);
     if (entry["type"].is("gemini")) read_model(entry, line.records);
+    if (entry["type"].is("error") && text::contains(entry["content"].text(), "API Error"))
+      line.records = {ApiError{entry["content"].text()}, TurnEnd{}};
     if (entry["type"].null()) read_change(entry, line.records);
     prompts_.note(text::fingerprint(entry["id"].text()), line.records);
     line.agent = agent.empty() ? subagent_ : agent;

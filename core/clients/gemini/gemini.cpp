@@ -57,6 +57,7 @@ const Client client{.name = "gemini",
                     .window_settings = window_settings,
                     .window = find_window,
                     .changed_window_settings = changed_window_settings,
+                    .process_names = "node gemini MainThread",
                     .installer = installer};
 
 }  // namespace canary::gemini

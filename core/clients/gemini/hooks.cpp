@@ -85,10 +85,17 @@ std::optional<HookRequest> read_hook(const Value& payload) {
   if (name == "BeforeTool" || name == "AfterTool") read_tool(payload, request);
   if (name == "AfterAgent") read_stop(payload, request);
   if (name == "SessionEnd") request.moment = Event{SessionEnd{payload["reason"].text()}};
+  if (payload["notification_type"].is("ToolPermission")) {
+    const Value& details = payload["details"];
+    const bool is_question = details["type"].is("ask_user");
+    request.moment =
+        Event{Halt{is_question ? "question" : "permission",
+                   is_question ? "" : details[details["command"].null() ? "title" : "command"].text()}};
+  }
   if (!request.moment && !request.stop) return std::nullopt;
 
   request.has_instruction_files = request.agent.empty();
-  request.can.tell_user = request.agent.empty() && name != "SessionEnd";
+  request.can.tell_user = request.agent.empty() && name != "SessionEnd" && name != "Notification";
   return request;
 }
 

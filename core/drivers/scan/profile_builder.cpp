@@ -90,7 +90,7 @@ void ProfileBuilder::add_alarm(const Alarm& alarm) {
   const Finding& finding = alarm.finding;
   if (finding.is_level()) {
     add_level(alarm);
-  } else if (finding.is_setup()) {
+  } else if (finding.is_setup() || finding.is_halt()) {
     count_in(profile_.setup_counts, finding);
   } else if (finding.severity != Severity::debug || is_silent_repeat(finding)) {
     add_slip(alarm);

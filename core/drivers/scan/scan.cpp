@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 
+#include "config/options.hpp"
 #include "drivers/scan/families.hpp"
 #include "drivers/scan/profile_builder.hpp"
 #include "drivers/workspace.hpp"
@@ -29,13 +30,22 @@ struct Batch {
   CANARY_FIELDS(families, order)
 };
 
+std::string failure_of(const Alarm& alarm, const std::string& path) {
+  const char* call = !alarm.refused ? "" : *alarm.refused ? " (the call was refused)" : " (the call ran)";
+  return text::format("{}:{}: {} {}{}: {}", path, alarm.line.value_or(1), name_of(alarm.finding.severity),
+                      alarm.finding.code, call, alarm.finding.message);
+}
+
 FileReport scan_file(const std::string& path, const ScanOrder& order, const Workspace& workspace,
                      const worker::Parent& parent, std::unordered_set<int64_t>* seen) try {
   ProfileBuilder builder(order.profiles);
   Value findings = Value::list();
+  std::vector<std::string> failures;
   const auto on_alarm = [&](const Alarm& alarm) {
     if (!order.detectors.empty() && std::ranges::count(order.detectors, alarm.finding.detector) == 0) return;
     builder.add_alarm(alarm);
+    if (order.fail_on && alarm.finding.severity >= *order.fail_on)
+      failures.push_back(failure_of(alarm, path));
     if (order.json && !is_silent_repeat(alarm.finding)) findings.push(to_abi(alarm));
   };
   ScanObserver observer{std::bind_front(&ProfileBuilder::add_line, &builder),
@@ -61,6 +71,7 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
   }
   if (is_old || scanned.is_copy || (order.only_with_findings && profile.is_quiet())) return report;
   report.unanswered = std::move(unanswered);
+  report.failures = std::move(failures);
   if (order.json) {
     scanned.summary.add("title", profile.title.empty() ? Value() : profile.title);
     scanned.summary.add("assumed_instructions", profile.assumed_instructions);
@@ -86,6 +97,13 @@ void scan_batch(const Value& request, const worker::Parent& parent) {
   std::vector<FileReport> reports(1);
   for (const Problem& problem : workspace.config().problems())
     reports.front().problems.push_back(problem.text());
+  Value names;
+  for (const Instance& instance : workspace.wiring().instances()) names.push(instance.name);
+  for (const std::string& name : batch.order.detectors) {
+    if (!names.has(name))
+      reports.front().problems.push_back(
+          text::format("canary: --detector: no pipeline runs \"{}\"; {}", name, suggest(name, names)));
+  }
   for (const auto& family : batch.families) {
     std::unordered_set<int64_t> seen;
     for (const FileName& file : family)

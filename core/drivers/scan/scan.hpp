@@ -16,8 +16,10 @@ struct FileReport {
   std::vector<std::string> problems;
 
   std::vector<Inquiry> unanswered = {};
+  std::vector<std::string> failures =
+      {};  // These tell of the findings that are at least as severe as `fail_on`.
 
-  CANARY_FIELDS(json, profile, problems, unanswered)
+  CANARY_FIELDS(json, profile, problems, unanswered, failures)
 };
 
 // What is wanted of a scan. A session that is left out gives only its problems.
@@ -27,6 +29,7 @@ struct ScanOrder {
   bool only_with_findings = false;
   int64_t since = 0;  // Sessions that were last active before this time are left out.
 
+  std::optional<Severity> fail_on = {};
   FileName only_config = {};  // This takes the place of the config in use.
 
   FileName more_config = {};                // This goes on top of it.
@@ -34,7 +37,8 @@ struct ScanOrder {
   std::optional<std::string> answers_of =
       {};  // Turns are reviewed, with the answers that this model has given.
 
-  CANARY_FIELDS(json, profiles, only_with_findings, since, only_config, more_config, detectors, answers_of)
+  CANARY_FIELDS(json, profiles, only_with_findings, since, fail_on, only_config, more_config, detectors,
+                answers_of)
 };
 
 struct ScanOutput {

@@ -15,6 +15,10 @@
 #include <stdexcept>
 #include <utility>
 
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
+
 #include "os/files.hpp"
 #include "os/posix/descriptor.hpp"
 #include "os/posix/process.hpp"
@@ -103,6 +107,25 @@ std::vector<std::string> in_shell(const std::string& line) {
 bool is_running(int64_t process) {
   return process > 0 && std::in_range<pid_t>(process) &&
          (::kill(static_cast<pid_t>(process), 0) == 0 || errno == EPERM);
+}
+
+std::optional<ProcessInfo> process_info(int64_t process) try {
+#ifdef __APPLE__
+  proc_bsdinfo info{};
+  if (::proc_pidinfo(static_cast<int>(process), PROC_PIDTBSDINFO, 0, &info, sizeof info) <= 0)
+    return std::nullopt;
+  return ProcessInfo{info.pbi_ppid, info.pbi_comm};
+#else
+  // It reads "NUMBER (NAME) STATE PARENT …", where the name may hold anything.
+  const std::string line = read_file("/proc/" + std::to_string(process) + "/stat", megabyte).value_or("");
+  const size_t start = line.find('(') + 1;
+  const size_t end = line.rfind(") ");
+  if (end == std::string::npos) return std::nullopt;
+  return ProcessInfo{std::strtoll(line.substr(end + 3).c_str(), nullptr, 10),
+                     line.substr(start, end - start)};
+#endif
+} catch (const std::runtime_error&) {
+  return std::nullopt;
 }
 
 void replace_process(std::vector<std::string> arguments) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <sys/ioctl.h>
 #include <csignal>
 
 #include "os/posix/descriptor.hpp"
@@ -11,6 +12,13 @@ namespace canary::os {
 
 bool is_terminal(Stream stream) {
   return ::isatty(static_cast<int>(stream)) != 0;
+}
+
+ScreenSize screen_size() {
+  winsize size{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return {size.ws_col, size.ws_row};
+  const size_t columns = std::strtoul(variable("COLUMNS").c_str(), nullptr, 10);
+  return columns > 0 ? ScreenSize{columns} : ScreenSize();
 }
 
 void write_output(std::string_view bytes) {

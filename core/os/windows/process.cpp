@@ -8,6 +8,9 @@
 #include "os/windows/pipe.hpp"
 #include "os/windows/process.hpp"
 
+// This needs windows.h before it.
+#include <tlhelp32.h>
+
 namespace canary::os {
 namespace {
 
@@ -74,6 +77,18 @@ bool is_running(int64_t process) {
   const Object found(::OpenProcess(SYNCHRONIZE, FALSE, static_cast<DWORD>(process)));
   return found ? ::WaitForSingleObject(found.get(), 0) == WAIT_TIMEOUT
                : ::GetLastError() == ERROR_ACCESS_DENIED;
+}
+
+std::optional<ProcessInfo> process_info(int64_t process) {
+  const Object all(::CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0));
+  PROCESSENTRY32W entry{};
+  entry.dwSize = sizeof entry;
+  for (BOOL found = ::Process32FirstW(all.get(), &entry); found != 0;
+       found = ::Process32NextW(all.get(), &entry)) {
+    if (std::cmp_equal(entry.th32ProcessID, process))
+      return ProcessInfo{entry.th32ParentProcessID, narrow(entry.szExeFile)};
+  }
+  return std::nullopt;
 }
 
 // A shell would show its prompt when this process ends. So with a console, it stays until the new one has

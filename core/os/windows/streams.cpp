@@ -33,6 +33,16 @@ bool is_terminal(Stream stream) {
   return ::GetConsoleMode(standard(stream), &mode) != 0;
 }
 
+ScreenSize screen_size() {
+  if (CONSOLE_SCREEN_BUFFER_INFO info{}; ::GetConsoleScreenBufferInfo(standard(Stream::output), &info) != 0) {
+    const SMALL_RECT& window = info.srWindow;
+    return {static_cast<size_t>(window.Right - window.Left + 1),
+            static_cast<size_t>(window.Bottom - window.Top + 1)};
+  }
+  const size_t columns = std::strtoul(variable("COLUMNS").c_str(), nullptr, 10);
+  return columns > 0 ? ScreenSize{columns} : ScreenSize();
+}
+
 void write_output(std::string_view bytes) {
   if (!write_to(Stream::output, bytes)) fail("write", "the output");
 }

@@ -73,6 +73,8 @@ class Event : public Call {
   std::string_view reason() const { return text_of("reason"); }
   std::string_view level() const { return text_of("level"); }
 
+  View summary() const { return get("summary"); }
+
   // The size of the context, now and before. There is none before a compaction or a rewind.
   int64_t tokens() const { return get("tokens").integer(); }
   std::optional<int64_t> previous() const { return number("previous"); }

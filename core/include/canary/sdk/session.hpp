@@ -22,6 +22,9 @@ class Session : public detail::Keys {
   std::string_view data() const { return text_of("data"); }  // It is canary's own folder in there.
 
   std::string_view client() const { return text_of("client"); }  // It is "claude", "codex" or "gemini".
+  std::string_view branch() const {
+    return text_of("branch");
+  }  // It is as of the turn's start or end. A scan has none.
   std::string_view model() const { return text_of("model"); }
   std::optional<int64_t> tokens() const { return number("tokens"); }
   int64_t window() const { return get("window").integer(); }

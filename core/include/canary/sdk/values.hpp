@@ -40,6 +40,7 @@ class View {
 
   // Tells whether the value is null or missing.
   bool null() const { return detail::host().type(value_) == CANARY_NULL; }
+  bool is_table() const { return detail::host().type(value_) == CANARY_TABLE; }
   bool is_list() const { return detail::host().type(value_) == CANARY_LIST; }
   bool flag() const { return integer() != 0; }
   int64_t integer() const { return detail::host().integer(value_); }

@@ -1,4 +1,6 @@
-#include "cli/scan/columns.hpp"
+#include "cli/columns.hpp"
+
+#include <algorithm>
 
 #include "cli/console.hpp"
 #include "util/strings.hpp"
@@ -10,7 +12,7 @@ using Holds = Table::Holds;
 
 constexpr size_t screen = 80;
 constexpr size_t gap = 2;
-constexpr size_t least_room = 16;
+constexpr size_t least_room = 6;
 
 // A name from a transcript may hold anything, and must not start a line of its own.
 std::string flat(std::string_view words) {
@@ -37,7 +39,7 @@ std::string shortened(const std::string& line, size_t room, size_t tail) {
   return std::string(start_of(line, room - 1 - text::width(end))) + "…" + end;
 }
 
-std::vector<size_t> widths_of(const Table& table) {
+std::vector<size_t> widths_of(const Table& table, size_t room) {
   std::vector<size_t> widths;
   size_t total = 0;
   for (size_t i = 0; i < table.columns.size(); ++i) {
@@ -45,14 +47,23 @@ std::vector<size_t> widths_of(const Table& table) {
     for (const auto& row : table.rows) width = std::max(width, text::width(flat(row.at(i))));
     total += gap + width;
   }
-  for (size_t i = 0; i < widths.size() && total > screen; ++i) {
-    if (table.columns[i].holds != Holds::words && table.columns[i].holds != Holds::paths) continue;
-    widths[i] = std::max(least_room, widths[i] - std::min(widths[i], total - screen));
+  for (; total - gap > room; --total) {
+    std::vector<size_t> excess;
+    for (size_t i = 0; i < widths.size(); ++i) {
+      const Table::Column& column = table.columns[i];
+      const bool can_shrink =
+          (column.holds == Holds::words || column.holds == Holds::paths) && widths[i] > least_room;
+      excess.push_back(can_shrink ? widths[i] / column.weight : 0);
+    }
+    const auto widest = std::ranges::max_element(excess);
+    if (*widest == 0) break;
+    --widths[static_cast<size_t>(widest - excess.begin())];
   }
   return widths;
 }
 
-void print_row(const Table& table, const std::vector<size_t>& widths, const std::vector<std::string>& cells) {
+std::string line_of(const Table& table, const std::vector<size_t>& widths,
+                    const std::vector<std::string>& cells) {
   std::string line;
   for (size_t i = 0; i < cells.size(); ++i) {
     const Holds holds = table.columns[i].holds;
@@ -62,7 +73,8 @@ void print_row(const Table& table, const std::vector<size_t>& widths, const std:
     line.append(gap, ' ').append(holds == Holds::numbers || holds == Holds::share ? padding + cell
                                                                                   : cell + padding);
   }
-  print(line.substr(0, line.find_last_not_of(' ') + 1));
+  line.resize(line.find_last_not_of(' ') + 1);
+  return line.erase(0, gap);
 }
 
 }  // namespace
@@ -83,15 +95,27 @@ void print_clipped(const std::string& lead, std::string_view words, size_t tail)
   if (!words.empty()) print(lead + shortened(flat(words), screen - text::width(lead), tail));
 }
 
-void print_table(const Table& table) {
-  if (table.rows.empty()) return;
-  const std::vector<size_t> widths = widths_of(table);
+void Table::remove(std::string_view heading) {
+  const auto place = std::ranges::find(columns, heading, &Column::heading) - columns.begin();
+  columns.erase(columns.begin() + place);
+  for (auto& row : rows) row.erase(row.begin() + place);
+}
+
+std::vector<std::string> lines_of(const Table& table, size_t room) {
+  const std::vector<size_t> widths = widths_of(table, room);
   std::vector<std::string> headings;
   headings.reserve(table.columns.size());
   for (const Table::Column& column : table.columns) headings.push_back(column.heading);
+  std::vector<std::string> lines{line_of(table, widths, headings)};
+  for (const auto& row : table.rows) lines.push_back(line_of(table, widths, row));
+  for (std::string& line : lines) line.resize(start_of(line, room).size());
+  return lines;
+}
+
+void print_table(const Table& table) {
+  if (table.rows.empty()) return;
   print("");
-  print_row(table, widths, headings);
-  for (const auto& row : table.rows) print_row(table, widths, row);
+  for (const std::string& line : lines_of(table, screen - gap)) print(std::string(gap, ' ') + line);
 }
 
 }  // namespace canary::cli

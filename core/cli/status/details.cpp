@@ -1,52 +1,12 @@
-#include "cli/commands.hpp"
+// All that canary knows of one session.
 #include "cli/console.hpp"
-#include "cli/daemon.hpp"
-#include "cli/sessions.hpp"
+#include "cli/status/views.hpp"
 #include "clients/registry.hpp"
-#include "session/health.hpp"
-#include "session/lapses.hpp"
 #include "session/mutes.hpp"
-#include "session/window.hpp"
-#include "util/fields.hpp"
-#include "util/json.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
-
-// A client that is killed says no goodbye, so a session also ends by being still this long.
-constexpr int64_t live_for = int64_t{6} * 60 * 60 * 1000;
-
-Value describe(const SessionState& state) {
-  const Overview& overview = state.overview;
-  const Window window =
-      overview.ended ? overview.stored_window() : present_window(client_named(state.client), state);
-  const bool known = overview.tokens > 0 && window.size > 0;
-  const int64_t percent = known ? (overview.tokens * 100 + window.size / 2) / window.size : 0;
-  // The next hook has yet to tell of these.
-  const bool has_lapsed = !find_lapses(state.id).empty();
-  const std::string alarm = has_lapsed ? "hook_failed" : overview.alarm;
-  const std::string level = context_level(overview, overview.tokens, window.size, window.guessed);
-  return Value::table(
-      {{"id", state.id},
-       {"project", state.project},
-       {"transcript", state.transcript},
-       {"watched_by", state.hooked ? "hooks" : "daemon"},
-       {"verdict", name_of(has_lapsed ? Health::broken : current_health(client_named(state.client), state))},
-       {"alarm", alarm.empty() ? Value() : Value(alarm)},
-       {"model", overview.model},
-       {"tokens", unless_zero(overview.tokens)},
-       {"window", window.size},
-       {"window_guessed", window.guessed},
-       {"window_source", name_of(window.source)},
-       {"window_reason", explain_source(window)},
-       {"percent", known ? Value(percent) : Value()},
-       {"level", known ? Value(level) : Value()},
-       {"largest", overview.largest.describe()},
-       {"updated", overview.updated},
-       {"muted", to_value(load_mute(state.id).until)},
-       {"findings", overview.findings}});
-}
 
 void print_largest(const Value& results) {
   const char* label = "largest";
@@ -57,11 +17,16 @@ void print_largest(const Value& results) {
   }
 }
 
-void print_session(const Value& session) {
+}  // namespace
+
+void print_details(const Value& session) {
   const std::string& id = session["id"].text();
   const auto ago = [](const Value& time) { return text::duration(os::now() - time.integer()) + " ago"; };
   print(text::format("{}  ({}{}, {})", session["project"].text(), text::short_id(id),
                      id == current_session() ? ", this session" : "", ago(session["updated"])));
+  print(text::format("  state    {} for {}{}", session["state"].text(),
+                     text::duration(os::now() - session["since"].integer()),
+                     session["need"].null() ? "" : ": " + session["need"].text()));
   const Value& verdict = session["verdict"];
   if (session["alarm"].is_text()) {
     print(text::format("  canary   {}: {} since your last prompt", verdict.is("broken") ? "broken" : "alarm",
@@ -96,29 +61,6 @@ void print_session(const Value& session) {
     print(text::format("  {}{}\n    {}", finding["code"].text(), when, text::replace(shown, "\n", "\n    ")));
   }
   print("");
-}
-
-}  // namespace
-
-int status(bool json, const std::string& session_id) {
-  Value sessions = Value::list();
-  for (const auto& id : session_id.empty() ? stored_sessions() : std::vector{choose_session(session_id)}) {
-    const auto state = peek_session(id);
-    if (!state) continue;
-    const bool is_live = !state->overview.ended && os::now() - state->overview.updated <= live_for;
-    if (!is_live && session_id.empty()) continue;
-    sessions.push(describe(*state));
-  }
-  const auto pid = daemon_pid();
-  if (json) {
-    const Value daemon = Value::table({{"running", pid.has_value()}, {"pid", pid}});
-    print_raw(to_json(Value::table({{"sessions", sessions}, {"daemon", daemon}})) + "\n");
-    return 0;
-  }
-  if (sessions.size() == 0) print("No live sessions.");
-  for (const auto& [_, session] : sessions) print_session(session);
-  print(pid ? text::format("Daemon: running (pid {})", *pid) : "Daemon: not running");
-  return 0;
 }
 
 }  // namespace canary::cli
