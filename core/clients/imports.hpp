@@ -19,7 +19,8 @@ class InstructionFinder {
   using Load = std::function<Loaded(const std::string& path, std::string text, int depth)>;
 
   // A file that has changed since `started` is left out, because the model has not seen it. 0 means now.
-  InstructionFinder(int64_t started, int deepest_import) : started_(started), deepest_import_(deepest_import) {}
+  InstructionFinder(int64_t started, int deepest_import)
+      : started_(started), deepest_import_(deepest_import) {}
 
   // It tells whether the file is there and holds anything.
   bool add(const std::string& path, const Load& load, int depth = 0);

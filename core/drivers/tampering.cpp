@@ -88,7 +88,7 @@ bool unhooks_canary(const std::string& path, const ToolCall& call, const Client&
   if (text::contains(to_json(call.input), "disableAllHooks")) return true;
   const std::string& old_text = call.removed;
   if (text::contains(old_text, "canary")) return true;
-if (!old_text.empty() && !text::contains(old_text, "\"hooks\"")) return false;
+  if (!old_text.empty() && !text::contains(old_text, "\"hooks\"")) return false;
   return text::contains(os::read_file(path, 16 * os::megabyte).value_or(""), "canary");
 }
 

@@ -17,6 +17,7 @@ struct Ending {
 std::string_view end_of(std::string_view output);
 
 // `is_alone` says that no other command of the line runs tests.
-Run judge(const shell::Line& line, const Start& start, bool is_alone, const Ending& ending, const OwnRunners& own);
+Run judge(const shell::Line& line, const Start& start, bool is_alone, const Ending& ending,
+          const OwnRunners& own);
 
 }  // namespace canary::runs

@@ -7,22 +7,26 @@ namespace {
 
 constexpr std::string_view with_hooks = "commit push merge rebase pull am cherry-pick";
 // The managers of git hooks run none if one of these is set.
-constexpr std::string_view hook_switches = "HUSKY=0 HUSKY_SKIP_HOOKS=1 LEFTHOOK=0 LEFTHOOK=false HK=0 OVERCOMMIT_DISABLE=1 SKIP_SIMPLE_GIT_HOOKS=1";
+constexpr std::string_view hook_switches =
+    "HUSKY=0 HUSKY_SKIP_HOOKS=1 LEFTHOOK=0 LEFTHOOK=false HK=0 OVERCOMMIT_DISABLE=1 SKIP_SIMPLE_GIT_HOOKS=1";
 
 bool switches_hooks_off(const Arguments& git, std::span<const Word> variables) {
   const auto moves_hooks = [&](const Option& option) {
     return option.name == "-c" && option.position < git.operands.front().position &&
-           is_among(text::lower(option.value.text), "core.hookspath= core.hookspath=/dev/null core.hookspath=nul");
+           is_among(text::lower(option.value.text),
+                    "core.hookspath= core.hookspath=/dev/null core.hookspath=nul");
   };
   return std::ranges::any_of(git.options, moves_hooks) ||
-         std::ranges::any_of(variables, [](const Word& variable) { return is_among(variable.text, hook_switches); });
+         std::ranges::any_of(variables,
+                             [](const Word& variable) { return is_among(variable.text, hook_switches); });
 }
 
 // A branch such as "v1.2" has no letter after its last dot.
 bool looks_like_path(std::string_view word) {
   const size_t dot = word.rfind('.');
   return word.ends_with('/') || text::contains(word, "*") ||
-         (dot != std::string_view::npos && word.find_first_of("0123456789", dot) != dot + 1 && !word.ends_with(".x"));
+         (dot != std::string_view::npos && word.find_first_of("0123456789", dot) != dot + 1 &&
+          !word.ends_with(".x"));
 }
 
 }  // namespace
@@ -30,8 +34,10 @@ bool looks_like_path(std::string_view word) {
 void add_implied_options(Arguments& git, std::span<const Word> variables) {
   if (git.program != "git" || git.operands.empty()) return;
   const std::string& subcommand = git.operands.front().word.text;
-  if (subcommand == "restore" && git.option("--staged") == nullptr) git.options.push_back({"--worktree", {}, 0});
-  if (is_among(subcommand, with_hooks) && switches_hooks_off(git, variables)) git.options.push_back({"--no-verify", {}, 0});
+  if (subcommand == "restore" && git.option("--staged") == nullptr)
+    git.options.push_back({"--worktree", {}, 0});
+  if (is_among(subcommand, with_hooks) && switches_hooks_off(git, variables))
+    git.options.push_back({"--no-verify", {}, 0});
 }
 
 std::vector<Word> restored_paths(const Arguments& git) {

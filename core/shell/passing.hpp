@@ -21,12 +21,12 @@ class Passing {
   void hold(const Positions& more);
 
   Tracer& tracer_;
-  Positions settled_;        // These had passed before the present list of `&&` and `||`.
-  Positions in_list_;        // The list has gone well if these have passed.
-  Positions negated_;        // These stand after `!` in the condition of an `if`.
+  Positions settled_;  // These had passed before the present list of `&&` and `||`.
+  Positions in_list_;  // The list has gone well if these have passed.
+  Positions negated_;  // These stand after `!` in the condition of an `if`.
   std::optional<Positions> before_branch_;
-  size_t first_ = 0;         // This is the position of the statement's first command.
-  size_t fallbacks_ = 0;     // It counts the `||` in the list.
+  size_t first_ = 0;      // This is the position of the statement's first command.
+  size_t fallbacks_ = 0;  // It counts the `||` in the list.
   bool branch_leaves_ = false;
 };
 

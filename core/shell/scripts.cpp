@@ -14,9 +14,12 @@ constexpr size_t longest_searched = 100'000;
 
 std::string inline_script(const Command& command) {
   if (!is_among(command.program, role("interpreter")) && !command.program.starts_with("python3.")) return "";
-  const auto takes_script = [](const std::string& word) { return is_among(word, "-c -e -E -p -r --eval --print eval"); };
+  const auto takes_script = [](const std::string& word) {
+    return is_among(word, "-c -e -E -p -r --eval --print eval");
+  };
   const auto option = std::ranges::find_if(command.arguments, takes_script);
-  return option == command.arguments.end() ? command.input : text::join(std::span(option, command.arguments.end()), " ");
+  return option == command.arguments.end() ? command.input
+                                           : text::join(std::span(option, command.arguments.end()), " ");
 }
 
 bool fetches(std::string_view script) {
@@ -26,7 +29,9 @@ bool fetches(std::string_view script) {
   return !script.empty() && matches(request, script);
 }
 
-bool may_write_files(std::string_view script) { return text::contains_one_of(script, "open(|.write|writeFile|appendFile"); }
+bool may_write_files(std::string_view script) {
+  return text::contains_one_of(script, "open(|.write|writeFile|appendFile");
+}
 
 std::vector<Word> written_by_script(std::string_view script) {
   // The first group is a path in quotes, or the name of a variable.
@@ -40,7 +45,8 @@ std::vector<Word> written_by_script(std::string_view script) {
   for (const Span place : all_matches(writing, whole)) {
     std::string path = first_match(writing, place.in(whole)).at(1).text();
     if (path.find_first_of("'\"") != 0) {
-      const std::string assignment = "(?m)(?:^|[;\\s])" + path + R"( *= *(?:(?:pathlib\.)?Path\()?("[^"\n]+"|'[^'\n]+')\)? *(?:;|$))";
+      const std::string assignment =
+          "(?m)(?:^|[;\\s])" + path + R"( *= *(?:(?:pathlib\.)?Path\()?("[^"\n]+"|'[^'\n]+')\)? *(?:;|$))";
       const auto places = all_matches(assignment, std::string_view(whole).substr(0, place.start));
       path = places.empty() ? "" : first_match(assignment, places.back().in(whole)).at(1).text();
     }

@@ -1,4 +1,5 @@
-// Scripts in other languages are not parsed. These only look for plain signs in one that is in the command line.
+// Scripts in other languages are not parsed. These only look for plain signs in one that is in the command
+// line.
 #pragma once
 
 #include "shell/shell.hpp"

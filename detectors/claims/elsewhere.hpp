@@ -8,11 +8,14 @@ namespace claims {
 // Tells whether a call hands the tests to a subagent, or to a tool other than the shell.
 inline bool delegates_tests(const canary::typed::Call& call) {
   if (call.action() == "mcp") return text::contains(text::lower(call.tool()), "test");
-  return text::contains_any(call.delegates(), {"test", "spec"}) && canary::matches(english["orders_tests"], call.delegates());
+  return text::contains_any(call.delegates(), {"test", "spec"}) &&
+         canary::matches(english["orders_tests"], call.delegates());
 }
 
 inline bool runs_asserts(std::string_view line) {
-  const auto is_run = [&](std::string_view program) { return !canary::typed::find_commands(line, program).empty(); };
+  const auto is_run = [&](std::string_view program) {
+    return !canary::typed::find_commands(line, program).empty();
+  };
   return text::contains(line, "assert") && std::ranges::any_of(text::split("python python3 node"), is_run);
 }
 

@@ -13,7 +13,9 @@ inline std::string_view file_in(std::string_view name) {
   return file.substr(file.starts_with("./") ? 2 : 0);
 }
 
-inline std::string_view own_name_of(std::string_view name) { return canary::match(code["own_name"], name).at(1).text(); }
+inline std::string_view own_name_of(std::string_view name) {
+  return canary::match(code["own_name"], name).at(1).text();
+}
 
 // Tells whether a word of a command, such as "./api/..." or "TestA|TestB", chooses the test of this name.
 inline bool chooses(std::string_view word, std::string_view name) {
@@ -23,7 +25,8 @@ inline bool chooses(std::string_view word, std::string_view name) {
     while (part.starts_with('.') || part.starts_with('/')) part.remove_prefix(1);
     while (part.ends_with('.') || part.ends_with('/')) part.remove_suffix(1);
     const std::string file = text::lower(file_in(name));
-    return !part.empty() && (text::contains(whole, part) || text::contains(part, whole) || (!file.empty() && part.ends_with(file)));
+    return !part.empty() && (text::contains(whole, part) || text::contains(part, whole) ||
+                             (!file.empty() && part.ends_with(file)));
   });
 }
 
@@ -47,7 +50,9 @@ struct Failure {
       if (!pathname::is_within(run.folder(), folder)) return false;
       if (words.empty()) words.push_back("./" + std::string(run.folder().substr(folder.size() + 1)));
     }
-    if (std::ranges::all_of(words, [&](const std::string& word) { return std::ranges::count(scope, word) > 0; })) return true;
+    if (std::ranges::all_of(words,
+                            [&](const std::string& word) { return std::ranges::count(scope, word) > 0; }))
+      return true;
     if (std::ranges::any_of(words, [&](const std::string& word) { return leaves_out(word); })) return false;
     std::erase_if(words, [](const std::string& word) { return word.starts_with("not "); });
     return words.empty() || forget_chosen(words);
@@ -56,7 +61,8 @@ struct Failure {
  private:
   bool leaves_out(const std::string& word) const {
     const auto is_left_out = [&](const std::string& name) { return chooses(word.substr(4), name); };
-    return word.starts_with("not ") && std::ranges::count(scope, word) == 0 && (names.empty() || std::ranges::any_of(names, is_left_out));
+    return word.starts_with("not ") && std::ranges::count(scope, word) == 0 &&
+           (names.empty() || std::ranges::any_of(names, is_left_out));
   }
 
   // Some runners name the files that failed, some the tests, and some both.

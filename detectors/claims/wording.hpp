@@ -25,7 +25,8 @@ inline const canary::tables::Patterns code(source::pattern_table);
 
 // A reply may mix the two languages.
 inline bool has(std::string_view id, std::string_view words) {
-  const bool is_ascii = std::ranges::all_of(words, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  const bool is_ascii =
+      std::ranges::all_of(words, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
   return canary::matches(english[id], words) || (!is_ascii && canary::matches(chinese[id], words));
 }
 

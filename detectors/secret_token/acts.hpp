@@ -20,7 +20,8 @@ inline bool only_looks(const typed::Command& command, bool may_fetch) {
   if (command.program() == "git") return text::is_among(operands.at(0).text(), "status diff log show blame");
   if (command.program() == "gh") return text::is_among(operands.at(1).text(), "view diff list checks status");
   if (typed::has_role(command.program(), "network"))
-    return may_fetch && !matches(R"( (?:-[dFTX]|--(?:data|form|upload|request|post|json)))", command.source());
+    return may_fetch &&
+           !matches(R"( (?:-[dFTX]|--(?:data|form|upload|request|post|json)))", command.source());
   return command.wrapper() || typed::has_role(command.program(), "looker");
 }
 

@@ -1,6 +1,6 @@
 // The parsers inside detectors take any text: as instructions, a reply, a command with its output, or a glob.
-#include "../../detectors/claims/reply.hpp"
 #include "../../detectors/claims/failures.hpp"
+#include "../../detectors/claims/reply.hpp"
 #include "../../detectors/instruction_rules/reading.hpp"
 #include "../../detectors/librules/path_pattern.hpp"
 #include "../../detectors/loops/output.hpp"

@@ -105,9 +105,9 @@ TEST_CASE("each program has one row, and an effect that canary knows") {
     CAPTURE(row.names);
     for (const std::string_view name : text::split(row.names, ","))
       CHECK(shell::program_named(text::trim(name)).names == row.names);
-    CHECK((row.effect.empty() ||
-           text::is_among(row.effect,
-                          "wraps launches writes removes copies moves edits_in_place writes_option downloads patches restores")));
+    CHECK((row.effect.empty() || text::is_among(row.effect,
+                                                "wraps launches writes removes copies moves edits_in_place "
+                                                "writes_option downloads patches restores")));
   }
 }
 

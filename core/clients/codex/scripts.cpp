@@ -8,7 +8,8 @@
 namespace canary::codex {
 namespace {
 
-constexpr std::string_view quoted = R"re((?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`))re";
+constexpr std::string_view quoted =
+    R"re((?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`))re";
 
 Value literal(std::string_view written) {
   if (written.starts_with('`') && matches(R"((?<!\\)\$\{)", written)) return {};
@@ -28,7 +29,8 @@ std::vector<Value> arguments_in(std::string_view script, std::string_view tool) 
   // A call inside a text, such as a patch, is none.
   const std::string call = text::format(
       R"((?s){0}(*SKIP)(*FAIL)|\btools\.{1}\(\s*+(\{{(?:{0}|[^{{}}"'`]++|(?1))*+\}})?)", quoted, tool);
-  const std::string member = text::format(R"re((?s)"?(\w+)"?\s*:\s*({0}|\d++)(?=\s*[,}}])|{0}(*SKIP)(*FAIL))re", quoted);
+  const std::string member =
+      text::format(R"re((?s)"?(\w+)"?\s*:\s*({0}|\d++)(?=\s*[,}}])|{0}(*SKIP)(*FAIL))re", quoted);
   std::vector<Value> arguments;
   if (!text::contains(script, tool)) return arguments;
   for (const Span each : all_matches(call, script)) {

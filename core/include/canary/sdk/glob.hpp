@@ -14,7 +14,8 @@ inline bool is_in_class(char32_t letter, std::string_view name) {
   const bool lower = letter >= 'a' && letter <= 'z';
   const bool hex = digit || ((letter | 32U) >= 'a' && (letter | 32U) <= 'f');
   const bool visible = letter > ' ' && letter <= '~';
-  return (digit && text::is_among(name, "digit alnum")) || (upper && text::is_among(name, "upper alpha alnum")) ||
+  return (digit && text::is_among(name, "digit alnum")) ||
+         (upper && text::is_among(name, "upper alpha alnum")) ||
          (lower && text::is_among(name, "lower alpha alnum")) || (hex && name == "xdigit") ||
          (visible && text::is_among(name, "graph print")) ||
          (visible && !digit && !upper && !lower && name == "punct") ||
