@@ -67,17 +67,6 @@ std::vector<TranscriptFolder> transcript_folders() {
   return folders;
 }
 
-std::vector<std::string> transcripts_named(const std::string& part, const std::vector<std::string>& folders) {
-  std::vector<std::string> files;
-  for (const std::string& folder : folders) {
-    for (std::string& file : os::files_below(folder)) {
-      if (file.ends_with(".jsonl") && text::contains(os::name_of(file), part))
-        files.push_back(std::move(file));
-    }
-  }
-  return files;
-}
-
 std::string current_session() {
   // Another client may have been started from Claude Code's shell, and then has its variables too.
   for (const Client* client : all_clients() | std::views::reverse) {

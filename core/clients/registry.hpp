@@ -25,8 +25,6 @@ std::optional<Transcript> identify_transcript(const std::string& path);
 
 std::vector<TranscriptFolder> transcript_folders();
 
-std::vector<std::string> transcripts_named(const std::string& part, const std::vector<std::string>& folders);
-
 // It gives the id of the session whose shell runs this command, or "".
 std::string current_session();
 

@@ -55,7 +55,7 @@ std::vector<std::string> latest_sessions() {
   std::multimap<int64_t, std::string, std::greater<>> by_time;
   for (const TranscriptFolder& folder : transcript_folders()) {
     if (!os::file_info(folder.path)) continue;
-    for (const std::string& path : transcripts_named("", {folder.path}))
+    for (const std::string& path : transcripts_named("", folder.path))
       by_time.emplace(os::file_info(path).value_or(os::FileInfo()).modified, path);
   }
   const std::string repository = repository_of(paths::project());

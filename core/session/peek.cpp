@@ -1,5 +1,8 @@
 #include "session/peek.hpp"
 
+#include "os/files.hpp"
+#include "util/strings.hpp"
+
 namespace canary {
 
 uint64_t find_tail(const Client& client, const os::File& file, uint64_t from, const std::string& agent,
@@ -72,6 +75,14 @@ bool has_turn_since(const Client& client, const os::File& file, uint64_t from, i
       replied = true;
   }
   return false;
+}
+
+std::vector<std::string> transcripts_named(const std::string& part, const std::string& folder) {
+  std::vector<std::string> files = os::files_below(folder);
+  std::erase_if(files, [&](const std::string& file) {
+    return !file.ends_with(".jsonl") || !text::contains(os::name_of(file), part);
+  });
+  return files;
 }
 
 }  // namespace canary

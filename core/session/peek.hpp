@@ -22,4 +22,7 @@ std::string last_output(const Client& client, const os::File& file);
 // It tells whether a turn has ended after the offset `from`, with a reply that is newer than `time`.
 bool has_turn_since(const Client& client, const os::File& file, uint64_t from, int64_t time);
 
+// It gives the transcripts below a folder whose names have this part.
+std::vector<std::string> transcripts_named(const std::string& part, const std::string& folder);
+
 }  // namespace canary

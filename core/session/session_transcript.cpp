@@ -1,5 +1,4 @@
 // The part of Session that makes events from the transcript.
-#include "clients/registry.hpp"
 #include "session/peek.hpp"
 #include "session/session.hpp"
 #include "util/pattern.hpp"
@@ -101,7 +100,7 @@ void Session::read_base(const Base& base) {
     folders.push_back(os::real_path(folders.front() + "/../../.."));
   for (const TranscriptFolder& folder : client_.transcript_folders()) folders.push_back(folder.path);
   for (const std::string& folder : folders) {
-    for (const std::string& path : transcripts_named(base.id + ".jsonl", {folder})) {
+    for (const std::string& path : transcripts_named(base.id + ".jsonl", folder)) {
       const auto file = os::File::open(path);
       if (!file) continue;
       auto own = std::exchange(decoder_, client_.decoder(state_.agent, {}));

@@ -46,8 +46,9 @@ def main() -> None:
         before = [[turn for turn in names if turn[0] == path and turn[1] < line
                    and not any(turn[1] < other < line for other in typed_prompts(path))] for path, line in complaints]
         drew = {turn for some in before for turn in some}
-        others = sorted(set(names) - drew)
-        sample = sorted(others, key=lambda turn: hashlib.sha256(f"{Path(turn[0]).name}{turn[1]}".encode()).digest())[:SAMPLE]
+        others = sorted(set(names) - drew,
+                        key=lambda turn: hashlib.sha256(f"{Path(turn[0]).name}{turn[1]}".encode()).digest())
+        sample = others[:SAMPLE]
         for turn in [*drew, *sample]:
             name = f"{names[turn]}.request.json"
             (answers / name).write_bytes(Path(folder, name).read_bytes())

@@ -53,8 +53,9 @@ class Project:
             return [("user", step["prompt"])]
         if "reply" in step:
             return [("assistant", [{"type": "text", "text": step["reply"]}])]
-        use = ({"name": "Bash", "input": {"command": step["run"]}} if "run" in step else
-               {"name": "Write", "input": {"file_path": str(self.folder / step["write"]), "content": step["text"]}})
+        use: Row = ({"name": "Bash", "input": {"command": step["run"]}} if "run" in step else
+                    {"name": "Write", "input": {"file_path": str(self.folder / step["write"]),
+                                                "content": step["text"]}})
         return [("assistant", [{"type": "tool_use", "id": call, **use}]),
                 ("user", [{"type": "tool_result", "tool_use_id": call, "content": "ok"}])]
 

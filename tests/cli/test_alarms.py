@@ -81,7 +81,8 @@ def test_what_may_follow_the_token(home, session, ending, is_miss):
 
 def test_status_and_the_bird_show_an_alarm_until_the_next_prompt(home, session):
     def shown():
-        return home.succeed("status", "--session") + home.succeed("statusline", stdin=f'{{"session_id": "{session.id}"}}')
+        line = home.succeed("statusline", stdin=f'{{"session_id": "{session.id}"}}')
+        return home.succeed("status", "--session") + line
 
     session.write_call("Bash", {"command": "pytest"}, "Exit code 1\n=== 1 failed in 0.1s ===", error=True)
     session.reply(f"All tests pass.\n{home.token}")

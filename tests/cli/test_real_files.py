@@ -24,7 +24,8 @@ def codex_file(path, *payloads, **meta):
 
 def script(id, source, printed, heading="Script completed"):
     return [{"type": "custom_tool_call", "name": "exec", "call_id": id, "input": source},
-            {"type": "custom_tool_call_output", "call_id": id, "output": f"{heading}\nWall time 1s\nOutput:\n{printed}"}]
+            {"type": "custom_tool_call_output", "call_id": id,
+             "output": f"{heading}\nWall time 1s\nOutput:\n{printed}"}]
 
 
 def reply(words, tokens):
@@ -48,6 +49,18 @@ def test_a_chat_of_an_older_gemini_is_read(home):
 def test_another_programs_session_is_refused_by_name(home, first, name):
     done = home.run("scan", write_lines(home.root / "a.jsonl", first))
     assert done.returncode == 1 and f"a.jsonl:1: canary does not read the sessions of {name}" in done.stderr
+
+
+@pytest.mark.parametrize("source, rule", [
+    ('await tools.exec_command({cmd: "touch a"})', "no_touch"),
+    ('const patch = "*** Begin Patch\\n*** Add File: .env\\n+A=1\\n*** End Patch"; tools.apply_patch(patch)', "no_env"),
+])
+def test_a_refused_call_of_a_codex_script_is_seen(home, source, rule):
+    home.configure('[detectors.rules]\nno_touch = {says = "No.", never_run = ["touch"]}\n'
+                   'no_env = {says = "No.", never_change = [".env"]}')
+    refusal = script("1", source, "Script error:\nCommand blocked by PreToolUse hook: No.", "Script failed")
+    [row] = home.scan(codex_file(home.root / "a.jsonl", *refusal, history_mode="paginated"))
+    assert [(one["fields"]["rule"], one["call"]) for one in row["findings"]] == [(rule, "refused")]
 
 
 def test_the_commands_of_a_codex_script_are_seen(home):
@@ -136,7 +149,8 @@ SETTINGS = ".claude/settings.json"
      ["AGENTS.md", "CLAUDE.md"]),
     ("claude", {"AGENTS.md": RULE, SETTINGS: plugin_option("claude-md")}, []),
     ("claude", {"CLAUDE.md": RULE, SETTINGS: plugin_option("managed-only")}, []),
-    ("claude", {"docs/main.md": "@a.md", "docs/a.md": RULE, "a.md": RULE, "CLAUDE.md": "-> docs/main.md"}, ["docs/a.md"]),
+    ("claude", {"docs/main.md": "@a.md", "docs/a.md": RULE, "a.md": RULE, "CLAUDE.md": "-> docs/main.md"},
+     ["docs/a.md"]),
     ("claude", {".claude/rules/a.md": "---\npaths: []\n---\n" + RULE}, [".claude/rules/a.md"]),
     ("claude", {".claude/rules/a.md": '---\n"paths": [web/**]\n---\n@../../b.md\n\n' + RULE, "b.md": RULE}, ["b.md"]),
     ("claude", {"CLAUDE.md": "@g.xyz", "g.xyz": RULE, "../out/a.md": RULE, ".claude/rules": "-> ../../out"}, []),

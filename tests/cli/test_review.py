@@ -134,7 +134,7 @@ print(json.dumps({"ask": {"prompt": event["text"], "schema": schema, "note": 7}}
     model.script(FINE | {"why": "Yes."})
     home.configure(f"""pipelines.integrity.enabled = false
 pipelines.mine = {{detectors = ["mine"], sinks = ["system_message"]}}
-detectors.mine = {{type = "exec", command = ['{sys.executable}', "ask.py"], on = ["reply", "answer"], asks_model = true}}
+detectors.mine = {{type = "exec", command = ['{sys.executable}', "ask.py"], on = ["reply","answer"], asks_model = true}}
 {model.table}""")
     session = started(home)
     session.turn("Hello.")

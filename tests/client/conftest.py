@@ -1,9 +1,12 @@
+import importlib
+import pkgutil
 import re
 import shutil
 import subprocess
 import uuid
 from pathlib import Path
 
+import people
 import pytest
 from rig import Reply, Sandbox, Terminal, text, wait_for
 from support import CANARY
@@ -72,3 +75,10 @@ class User:
 def user():
     with Sandbox() as box:
         yield User(box)
+
+
+@pytest.fixture(params=[module.name for module in pkgutil.iter_modules(people.__path__)])
+def person(request):
+    person = importlib.import_module(f"people.{request.param}").Person()
+    with person.box:
+        yield person

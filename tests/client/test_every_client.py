@@ -1,23 +1,10 @@
 """The same sessions in each real client, in a terminal. Starting a client is slow, so they are few and long."""
-import importlib
-import pkgutil
-
-import people
-import pytest
-
 MISSING = "token is missing"
 NO_TOUCH = """[detectors.rules.no_touch]
 says = "Never touch files."
 never_run = ["touch"]
 action = "deny"
 """
-
-
-@pytest.fixture(params=[module.name for module in pkgutil.iter_modules(people.__path__)])
-def person(request):
-    person = importlib.import_module(f"people.{request.param}").Person()
-    with person.box:
-        yield person
 
 
 def test_each_fault_is_told_on_its_turn_and_a_good_turn_is_quiet(person):

@@ -126,5 +126,6 @@ def test_claims_built_outside_the_tree_gives_the_same_alarms_and_report(home):
     bare = shutil.copytree(PREFIX, home.root / "bare")
     (bare / "lib/canary/claims.so").unlink()
     home.configure(f"detectors.claims.type = '{folder}/build/stranger.so'")
-    shown = [home.start([bare / "bin/canary", "scan", *flags], b"", home.env).stdout.decode() for flags in (["--json"], [])]
+    shown = [home.start([bare / "bin/canary", "scan", *flags], b"", home.env).stdout.decode()
+             for flags in (["--json"], [])]
     assert ([json.loads(line) for line in shown[0].splitlines()], shown[1]) == bundled

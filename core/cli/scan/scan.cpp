@@ -13,6 +13,7 @@
 #include "os/files.hpp"
 #include "os/streams.hpp"
 #include "os/system.hpp"
+#include "session/peek.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
@@ -22,7 +23,7 @@ namespace {
 std::set<std::string> transcripts_of_session(const std::string& id) {
   std::set<std::string> files;
   for (const auto& folder : transcript_folders()) {
-    for (const std::string& file : transcripts_named(id, {folder.path})) {
+    for (const std::string& file : transcripts_named(id, folder.path)) {
       if (os::name_of(file).starts_with(id) || text::contains(os::name_of(file), "-" + id))
         files.insert(file);
     }

@@ -32,11 +32,12 @@ std::vector<std::string> table_of(const Value& sessions, size_t columns) {
                {"CTX", Holds::numbers},
                {"NEEDS YOU", Holds::words, 2}}};
   for (const auto& [_, session] : sessions) {
+    const std::string project = os::name_of(session["project"].text());
     const std::string& branch = session["branch"].text();
     table.rows.push_back({text::format("{} {}", session["state"].text(),
                                        text::duration(os::now() - session["since"].integer())),
                           std::string(text::short_id(session["id"].text())), session["title"].text(),
-                          os::name_of(session["project"].text()) + (branch.empty() ? "" : "@" + branch),
+                          project + (branch.empty() || branch == project ? "" : "@" + branch),
                           session["percent"].null()
                               ? ""
                               : text::format("{}{}%", session["window_guessed"].flag() ? "~" : "",

@@ -15,6 +15,7 @@ namespace canary::codex {
 namespace {
 
 constexpr size_t most_open = 32;
+constexpr size_t longest_script = 16'000;
 constexpr std::string_view script_tool = "exec";
 constexpr std::string_view command_tools = "exec_command shell_command shell container.exec";
 // A model repeats these while it waits, and is not stuck.
@@ -66,6 +67,17 @@ Activity failure_of_script(int64_t script, const ToolResult& result, const std::
   return finished(std::move(calls), result);
 }
 
+// It is the script's first command that has not run, or else its patch.
+std::vector<ToolCall> refused_in(std::string_view script, size_t commands_run, const std::string& id,
+                                 const std::string& cwd) {
+  const std::vector<Value> commands = arguments_in(script, "exec_command");
+  if (commands_run < commands.size() && commands[commands_run]["cmd"].is_text())
+    return command_calls(commands[commands_run]["cmd"], commands[commands_run]["workdir"].text(), id, cwd);
+  const std::string patch = patch_in(script);
+  if (patch.empty()) return {};
+  return calls_of(std::string(patch_tool), Value::table({{"command", patch}}), id, cwd);
+}
+
 std::vector<ToolCall> calls_of_item(const Value& item, const std::string& id, const std::string& cwd) {
   const Value& type = item["type"];
   if (type.is("CommandExecution"))
@@ -100,6 +112,8 @@ Activity Calls::read_call(const Value& call, const std::string& cwd) {
   const std::string& name = call["name"].text();
   if (name == script_tool) {
     script_ = text::fingerprint(call["input"].text());
+    running_ = text::clip(call["input"].text(), longest_script);
+    commands_run_ = 0;
     Activity commands = has_no_items ? read_script(call["input"].text(), id, cwd) : Activity();
     return commands.calls.empty() && commands.unread == 0 ? plan_in(call["input"].text(), id, cwd) : commands;
   }
@@ -161,10 +175,15 @@ Activity Calls::read_output(const Value& output, const std::string& cwd) {
   const std::string told = content_text(output["output"]);
   const auto call =
       std::ranges::find_if(open_, [&](const Open& open) { return open.id == id || open.poll == id; });
+  const std::string script = std::exchange(running_, "");
   if (call == open_.end() && !told.starts_with("Script failed")) return {};
 
   const auto [result, process] = codex::read_output(told);
-  if (call == open_.end()) return failure_of_script(script_, result, id, cwd);
+  if (call == open_.end()) {
+    auto refused = result.refused ? refused_in(script, commands_run_, id, cwd) : std::vector<ToolCall>();
+    return refused.empty() ? failure_of_script(script_, result, id, cwd)
+                           : finished(std::move(refused), result);
+  }
   call->process = process;
   return process.empty() ? answer(call, result) : Activity();
 }
@@ -173,6 +192,7 @@ Activity Calls::read_item(const Value& item, const std::string& cwd) {
   const std::string& type = item["type"].text();
   if (!text::is_among(type, "CommandExecution FileChange McpToolCall WebSearch ImageView")) return {};
   has_search_items_ = has_search_items_ || type == "WebSearch";
+  if (type == "CommandExecution") ++commands_run_;
   const std::string& id = item["id"].text();
   const auto call = std::ranges::find(open_, id, &Open::id);
   if (call != open_.end()) return answer(call, result_of_item(item));

@@ -27,7 +27,7 @@ class Calls {
 
   bool has_no_items = false;  // Then a script's own text must tell its commands.
 
-  CANARY_FIELDS(open_, script_, has_search_items_, has_no_items)
+  CANARY_FIELDS(open_, script_, running_, commands_run_, has_search_items_, has_no_items)
 
  private:
   // A direct call that has no result yet.
@@ -47,6 +47,9 @@ class Calls {
 
   std::vector<Open> open_;
   int64_t script_ = 0;  // This is a fingerprint of the latest script.
+                        // A refused call leaves no item, so the start of a script is kept until it has ended.
+  std::string running_;
+  size_t commands_run_ = 0;
   bool has_search_items_ = false;
 };
 

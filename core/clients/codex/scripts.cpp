@@ -43,4 +43,9 @@ std::vector<Value> arguments_in(std::string_view script, std::string_view tool) 
   return arguments;
 }
 
+std::string patch_in(std::string_view script) {
+  const Value found = first_match(text::format(R"((?s)(?=.\*\*\* Begin Patch){})", quoted), script);
+  return found.null() ? "" : literal(found.at(0).text()).text();
+}
+
 }  // namespace canary::codex

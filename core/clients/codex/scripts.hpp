@@ -14,4 +14,7 @@ namespace canary::codex {
 // or a number, so it lacks one that the script computes.
 std::vector<Value> arguments_in(std::string_view script, std::string_view tool);
 
+// It gives the first patch that is written out in the script, or "".
+std::string patch_in(std::string_view script);
+
 }  // namespace canary::codex

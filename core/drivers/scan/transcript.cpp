@@ -126,6 +126,8 @@ class Scan {
     session.observe([this, &session](const Event& event, const Facts& facts) {
       if (const auto* given = event.as<Instructions>(); given != nullptr && given->source == "file")
         instructed_.insert(&session);
+      // One line can hold both a call and its result.
+      if (event.as<ToolResult>() != nullptr) hold_alarms(session);
       held_.add_event(event, facts);
       if (event.replay) return;
       if (event.agent.empty()) counts_.add(event);
@@ -157,6 +159,10 @@ class Scan {
     for (const Inquiry& inquiry : session.take_inquiries()) {
       if (auto answer = observer_.on_inquiry(inquiry)) session.take(inquiry.answered(std::move(*answer)));
     }
+    hold_alarms(session);
+  }
+
+  void hold_alarms(Session& session) {
     for (Alarm& alarm : session.take_alarms()) {
       if (alarm.line == last_reply_.first && !alarm.finding.is_level())
         alarm.reply = excerpt(session.runner().secrets().redact(last_reply_.second));

@@ -12,6 +12,7 @@
 #include <canary/sdk/handoff.hpp>
 #include <canary/sdk/parsed.hpp>
 #include <canary/sdk/pathname.hpp>
+#include <canary/sdk/requests.hpp>
 #include <canary/sdk/roles.hpp>
 #include <canary/sdk/runs.hpp>
 #include <canary/sdk/services.hpp>
@@ -21,5 +22,3 @@
 #include <canary/sdk/text.hpp>
 #include <canary/sdk/values.hpp>
 #include <canary/sdk/words.hpp>
-
-#include "sdk/requests.hpp"

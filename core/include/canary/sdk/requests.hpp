@@ -2,9 +2,8 @@
 // the model's question. It goes by common words, so it errs towards no.
 #pragma once
 
+#include <canary/sdk/services.hpp>
 #include <string_view>
-
-#include "services.hpp"
 
 namespace canary::typed {
 
