@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/config/*.toml ${PROJECT_SOURCE_DIR}/config/top_level.json
      ${PROJECT_SOURCE_DIR}/config/*.in ${PROJECT_SOURCE_DIR}/hooks/*.json
-     ${PROJECT_SOURCE_DIR}/hooks/commands/canary.md ${PROJECT_SOURCE_DIR}/hooks/*.in)
+     ${PROJECT_SOURCE_DIR}/hooks/commands/canary.md ${PROJECT_SOURCE_DIR}/hooks/*.in
+     ${PROJECT_SOURCE_DIR}/hooks/mod/register.tsx ${PROJECT_SOURCE_DIR}/.claude-plugin/plugin.json)
 list(FILTER built_in_files EXCLUDE REGEX "^config/tables/")
 foreach(file IN LISTS built_in_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})

@@ -83,7 +83,8 @@ def pack(dist: Path, target: str, prefix: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_package(folder, platform_manifest(target), {**files_under(prefix, "."), **files_under(ROOT, "LICENSE")})
 
-    plugin = files_under(ROOT, ".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/canary.sh", "hooks/commands")
+    plugin = files_under(ROOT, ".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/canary.sh", "hooks/commands",
+                         "hooks/mod")
     texts = files_under(ROOT, "LICENSE", "README.md")
     launcher, lock = ROOT / "npm/canary.js", lock_file()
     write_package(folder, main_manifest(), {**plugin, **texts, "bin/canary": launcher, "package-lock.json": lock})

@@ -41,6 +41,7 @@ struct MuteOptions {
 };
 
 void hook(const std::vector<std::string_view>& words) noexcept;
+int mod();
 int statusline(const std::vector<std::string_view>& words) noexcept;
 int scan(const ScanOptions& options);
 int watch();

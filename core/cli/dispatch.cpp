@@ -92,7 +92,10 @@ class CommandLine {
               "Show the session's health and context size below the prompt, under any status line that you "
               "already have");
     yes_or_no(wire, "--hide-token,!--show-token", setup_.hide_token,
-              "Take the secret token off the screen, which is the default. Replies then appear by paragraph");
+              "Take the secret token off the screen, which is the default. Without the mod, replies then "
+              "appear by paragraph");
+    yes_or_no(wire, "--mod,!--no-mod", setup_.mod,
+              "Add the mod that lets canary compact or start afresh in Claude Code, which is the default");
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
@@ -259,7 +262,7 @@ class CommandLine {
     tried_->prefix_command()->excludes(json)->excludes(lister->get_option("--toml"));
   }
 
-  // main() runs these two commands itself. They are listed here only so that --help shows them.
+  // main() runs `hook` and `statusline` itself. They are listed here only so that --help shows them.
   void add_for_the_client() {
     group_ = "Run by your agent program";
     auto* hook =
@@ -267,6 +270,7 @@ class CommandLine {
     hook->add_flag("--plugin", flag_, "Do nothing if settings.json also runs canary");
     hook->add_option("--client", "Name the agent program that runs this hook: claude, codex or gemini")
         ->type_name("NAME");
+    add("mod", "Read one request of Claude Code's mod from standard input, and print the answer", mod);
     auto* line = add("statusline", "Read the session's status from standard input, and print the status line",
                      [] { return 0; });
     line->add_option("--wrap", "Run this shell command too, and show its output above canary's line")

@@ -5,6 +5,7 @@
 #include <canary/sdk/fields.hpp>
 #include "config/catalogue.hpp"
 #include "model/facts.hpp"
+#include "model/prompt_cache.hpp"
 #include "model/record.hpp"
 
 namespace canary {
@@ -97,7 +98,8 @@ struct StatusRequest {
   int64_t tokens = 0;    // It is 0 if unknown, as after a compaction.
   int64_t percent = -1;  // This is the client's own figure.
   int64_t reset_at = 0;  // The usage limit resets then, in milliseconds since 1970.
-  int64_t mark = 0;      // It changes when anything but the clocks does.
+  PromptCache cache;
+  int64_t mark = 0;  // It changes when anything but the clocks does.
 };
 
 // It turns the lines of one transcript into records, in order, and drops what the client wrote twice.
@@ -139,6 +141,7 @@ struct Screen {
   std::optional<DisplayRequest> (*read_display)(std::string_view payload);
   std::string (*write_display)(const std::string& lines);
   StatusRequest (*read_status)(const Value& payload);
+  bool (*has_other_canary_command)(const std::string& project);  // Then /canary is the user's own.
 };
 
 struct Client {

@@ -33,9 +33,17 @@ struct SlashCommand {
   std::string text;
 };
 
+// Where canary's mod is, once it is installed.
+struct ModPlaces {
+  std::string folder;
+  std::string code;
+  std::string display_hook;  // This file is there unless the token is to show.
+};
+
 // Below, a `project` of "" means the user's own settings, and notes are what SettingsFile::set() gives.
 
-// Only some clients have these parts: a status line, slash commands, plugins, and a hook for the screen.
+// Only some clients have these parts: a status line, slash commands, plugins, mods, and a hook for the
+// screen.
 class Extras {
  public:
   virtual ~Extras() = default;
@@ -45,6 +53,12 @@ class Extras {
   virtual std::string display_event() const = 0;  // This hook takes the token off the screen.
 
   virtual SlashCommand slash_command(const std::string& project) const = 0;
+
+  virtual bool has_mods() const = 0;
+  virtual ModPlaces mod_places() const = 0;
+  // It gives the text of each file by its path. `display_hook` is a command, or "" if the token is to show.
+  virtual std::map<std::string, std::string> mod_files(const std::string& program,
+                                                       const std::string& display_hook) const = 0;
 
   // It gives the file's own status line, or else the one that a status line in this file would hide.
   virtual StatusLine status_line_under(const SettingsFile& file, const std::string& project) const = 0;

@@ -67,6 +67,7 @@ std::string respelled(std::string text, std::span<const Spelling> spellings) {
 }
 
 const Value& table_in(const Value& given) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it stays in place.
   if (!given.is_text()) return given;
   static std::map<const Value*, Value> parsed;
   if (!parsed.contains(&given)) parsed.emplace(&given, parse_toml(given.text()));

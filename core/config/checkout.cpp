@@ -55,7 +55,7 @@ std::string Checkout::branch_named(const std::string& name) const {
   if (is_ref(shared + "/refs/heads/" + name)) return name;
   // git makes a local branch for one that only a remote has.
   for (const std::string& remote : os::list_folder(shared + "/refs/remotes")) {
-    if (name != "HEAD" && is_ref(remote + "/" + name)) return name;
+    if (name != "HEAD" && is_ref(text::format("{}/{}", remote, name))) return name;
   }
   const std::string packed = os::read_file(shared + "/packed-refs", 64 * os::megabyte).value_or("");
   const bool is_packed = text::contains(packed, " refs/heads/" + name + "\n") ||

@@ -17,6 +17,13 @@ bool settings_have_canary(const Client& client, const std::string& cwd) {
 
 }  // namespace
 
+bool is_token_to_show(const Client& client, const std::string& cwd) {
+  const Extras& extras = *client.installer().extras();
+  if (os::file_info(extras.mod_places().display_hook) || !settings_have_canary(client, cwd)) return false;
+  auto hooks = client.installer().in_force(paths::project(cwd)).hooks;
+  return std::ranges::none_of(hooks[extras.display_event()], is_canary_hook);
+}
+
 std::optional<std::string> answer_display(const HookInput& input) {
   const Client& client = client_named(input.client);
   const auto request = client.screen != nullptr ? client.screen->read_display(input.payload) : std::nullopt;

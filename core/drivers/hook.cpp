@@ -367,7 +367,8 @@ Evaluation catch_up_quietly(const Client& client, HookRequest request, const Wor
 std::string answer_command(const Client& client, const HookRequest& request, std::string_view words) {
   Answer answer;
   answer.objection = {Action::block,
-                      text::clip(text::printable(carry_out_command(words, request)), request.can.text_limit)};
+                      text::clip(text::printable(carry_out_command(words, request.session_id, request.cwd)),
+                                 request.can.text_limit)};
   return client.write_answer(request, answer);
 }
 
@@ -383,7 +384,8 @@ void run_hook(const Value& order, const worker::Parent& parent) {
     return parent.answer(is_ours ? client.write_answer(*request, answer_while_idle(request->session_id))
                                  : "");
   }
-  const std::string pin_notice = request->pin ? carry_out_pin(*request->pin, *request) : "";
+  const std::string pin_notice =
+      request->pin ? carry_out_pin(*request->pin, request->session_id, request->cwd) : "";
   const Workspace workspace(paths::project(request->cwd), Wiring::Scope::hook, parent.crashes,
                             input_of(*request));
   if (request->command) {

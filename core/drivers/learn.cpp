@@ -76,7 +76,7 @@ std::vector<learning::Source> sources_to_learn(const std::vector<std::string>& n
     const std::string path = os::real_path(file.path.value_or("/"));
     if (pathname::is_within(path, top) && !pathname::is_within(path, paths::home()) &&
         path.ends_with(".md") && !path.ends_with(".local.md"))
-      files.push_back(*file.path);
+      files.push_back(file.path.value_or(""));
   }
   std::vector<learning::Source> sources;
   for (const std::string& file : files) {

@@ -48,20 +48,20 @@ std::vector<std::string> arguments_for(std::string_view words, const std::string
 
 }  // namespace
 
-std::string carry_out_command(std::string_view words, const HookRequest& request) {
+std::string carry_out_command(std::string_view words, const std::string& session_id, const std::string& cwd) {
   if (words.substr(0, words.find_first_of(" \n")) == "pin")
-    return carry_out_pin(text::trim(words.substr(3)), request);
-  std::vector<std::string> arguments = arguments_for(words, request.session_id);
+    return carry_out_pin(text::trim(words.substr(3)), session_id, cwd);
+  std::vector<std::string> arguments = arguments_for(words, session_id);
   if (arguments.empty()) return std::string(usage);
   arguments.insert(arguments.begin(), os::own_program());
   const os::Exit exit =
-      os::run({.arguments = arguments, .timeout = command_time, .folder = paths::project(request.cwd)});
+      os::run({.arguments = arguments, .timeout = command_time, .folder = paths::project(cwd)});
   const std::string said(text::trim(exit.output + exit.errors));
   return said.empty() ? "canary: the command " + exit.failure + "; run it in a terminal" : said;
 }
 
-std::string carry_out_pin(std::string_view words, const HookRequest& request) try {
-  return "canary: " + edit_pins(words, request.session_id, repository_of(paths::project(request.cwd)));
+std::string carry_out_pin(std::string_view words, const std::string& session_id, const std::string& cwd) try {
+  return "canary: " + edit_pins(words, session_id, repository_of(paths::project(cwd)));
 } catch (const std::runtime_error& error) {
   return std::string("canary: ") + error.what();
 }

@@ -32,7 +32,7 @@ bool silences_canary(const shell::Command& command) {
   if (has_any(command, "--help -h --dry-run")) return false;
   if (text::contains(command.program, "canary") && !command.arguments.empty()) {
     const std::string& action = command.arguments.front();
-    return text::is_among(action, "mute reset trust install uninstall token") ||
+    return text::is_among(action, "mute reset trust install uninstall token mod") ||
            (action == "daemon" && has_any(command, "stop")) || changes_pins(command);
   }
   if (command.program == "git")

@@ -135,6 +135,9 @@ void spell(T& it, auto&& key) {
     if constexpr (!std::is_const_v<T>) {
       key("commands", it.commands);
       key("quotes", it.quotes);
+      key("offers", it.offers);
+      key("compacts", it.compacts);
+      key("suspect", it.suspect);
     }
     rare("urgent", it.urgent);
     rare("compaction", it.compaction);
@@ -313,6 +316,9 @@ Finding finding_from_abi(const Value& reported, const std::string& detector) {
   require_one_of(reported, "severity", names_of(Severity{}));
   require_one_of(reported, "audience", std::array{name_of(Audience::user), name_of(Audience::model)});
   require_one_of(reported, "action", names_of(Action{}));
+  const auto is_remedy = [](const std::string& offer) { return text::is_among(offer, "compact fresh mute"); };
+  if (!std::ranges::all_of(finding.offers, is_remedy))
+    throw std::runtime_error("a finding's offers must be among: compact, fresh, mute");
 
   finding.detector = detector;
   if (finding.message.empty()) finding.message = finding.code;

@@ -26,6 +26,9 @@ struct Finding {
   std::vector<std::string> commands = {};
   std::vector<std::string> quotes = {};
   bool compaction = false;
+  std::vector<std::string> offers = {};
+  bool compacts = false;
+  bool suspect = false;
   Value about = {};  // Its detector says this of the code: `class`, `means` and `told`.
 
   // A level is about the size of the context, and a setup finding about canary itself. A slip is the model's.

@@ -19,6 +19,8 @@ struct ModelOutput {
   int64_t context_size = 0;   // It is the size of the window, or 0 if the line does not say.
   int64_t output_tokens = 0;  // The client has counted these for the whole message.
   size_t thinking_bytes = 0;
+  int64_t cache_written = 0;  // The request has written this many tokens into the cache.
+  bool cache_lives_long = false;
 };
 
 // The request failed, so the turn ends without a reply.

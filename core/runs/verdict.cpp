@@ -33,7 +33,7 @@ bool shows_log(const ToolUse& use, const LoggedRun& logged) {
 }
 
 Ending ending_of(const ToolResult& result) {
-  return {result.text, result.error, result.timed_out || result.use->background};
+  return {result.text, result.error, result.timed_out || (result.use && result.use->background)};
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ Verdict::Verdict(const ToolResult& result, const OwnRunners& own, LoggedRun& log
 }
 
 const std::optional<Run>& Verdict::run() {
-  if (std::exchange(is_known_, true)) return run_;
+  if (std::exchange(is_known_, true) || !result_.use) return run_;
   const ToolUse& use = *result_.use;
   if (!may_test_ && (use.action != ToolAction::command || !may_run_check(use.as_bash()))) return run_;
   const auto line = shell::parse(log_of_ ? log_of_->line : use.as_bash());
@@ -83,10 +83,12 @@ const std::optional<Run>& Verdict::run() {
 }
 
 std::optional<Run> Verdict::failed_run() {
-  if (!may_test_) return std::nullopt;
+  if (!may_test_ || !result_.use) return std::nullopt;
   const bool may_fail = result_.error || text::contains_one_of(result_.use->target, "$?|PIPESTATUS") ||
                         may_show_failure(end_of(result_.text), own_);
-  return may_fail && run() && run_->outcome == Outcome::failed ? run_ : std::nullopt;
+  if (!may_fail) return std::nullopt;
+  const std::optional<Run>& judged = run();
+  return judged && judged->outcome == Outcome::failed ? judged : std::nullopt;
 }
 
 Run Verdict::on_command(size_t position) const {

@@ -39,8 +39,8 @@ Activity present_activity(const Client& client, const SessionState& state) {
     }
     if (activity.reason == "permission" && client.is_busy_since(overview.process, activity.since))
       activity = {Doing::working, activity.since};
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): what the hooks have told still holds.
+  } catch (const std::runtime_error&) {
+    activity = overview.activity;  // What the hooks have told still holds.
   }
   if (overview.ended) {
     if (activity.state == Doing::working || activity.reason == "permission")

@@ -37,7 +37,7 @@ void remove_files_named(const std::string& pattern, const std::string& folder) {
 std::map<std::string, std::vector<std::string>> files_named_after_sessions() {
   std::map<std::string, std::vector<std::string>> by_session;
   for (std::string& path :
-       files_named(R"(^[\w-]+\.(?:(?:[\w-]+\.)?json|mute|idle|lock|reading|line-\d+(?:\.lock)?)$)",
+       files_named(R"(^[\w-]+\.(?:(?:[\w-]+\.)?json|mute|mod|idle|lock|reading|line-\d+(?:\.lock)?)$)",
                    paths::sessions())) {
     const std::string name = os::name_of(path);
     by_session[name.substr(0, name.find('.'))].push_back(std::move(path));

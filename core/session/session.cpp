@@ -96,6 +96,7 @@ std::vector<Finding> Session::take(Event event) {
     engine_.drop_undelivered_findings();
     state_.instructions = {};
     state_.overview.largest.clear();
+    state_.overview.offer.note_compaction();
   }
 
   // Most events are tool calls and their results, and few of those change a fact.
@@ -158,6 +159,7 @@ std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment)
   if (const auto* prompt = event.as<BeforePrompt>(); prompt != nullptr && prompt->origin == Origin::person) {
     alarms_before_prompt_ = alarms_.size();
     state_.overview.alarm.clear();
+    state_.overview.offer.note_prompt();
     state_.overview.has_slipped = state_.overview.is_doubted = false;
   }
   const SessionServices services = offer_services();
@@ -170,6 +172,7 @@ std::vector<Finding> Session::judge(const Event& event, bool follows_its_moment)
   verdict_.reset();
   for (const Finding& finding : findings) {
     if (event.replay || finding.audience != Audience::user) continue;
+    state_.overview.offer.hear_of(finding, facts_.now);
     const auto* before = event.as<BeforeTool>();
     alarms_.push_back({finding, event.agent, event.time, event.line, facts_.tokens,
                        before != nullptr && !finding.is_level() ? before->call.id : ""});
@@ -294,6 +297,7 @@ SessionState Session::snapshot() {
   Overview& overview = state.overview;
   overview.health = health();
   overview.model = known.model;
+  overview.language = known.language;
   overview.tokens = known.tokens.value_or(0);
   overview.window = known.window.size;
   overview.window_guessed = known.window.guessed;

@@ -76,7 +76,7 @@ std::optional<Value> Session::serve_handoffs(std::string_view name, const Value&
     amend_handoff(id, in["changes"]);
   } else if (name == "copy_for_handoff") {
     if (id != state_.id && !record) return Value();
-    mirror_file(id == state_.id ? state_.transcript : record->transcript, handoff::copy_path(id));
+    mirror_file(record && id != state_.id ? record->transcript : state_.transcript, handoff::copy_path(id));
     return Value(handoff::copy_path(id));
   } else if (name == "take_up_handoff") {
     if (record && id != state_.id) state_.earlier_words = record->prompts;

@@ -8,6 +8,7 @@
 #include "session/activity.hpp"
 #include "session/conversation.hpp"
 #include "session/notices.hpp"
+#include "session/offer.hpp"
 #include "session/progress.hpp"
 #include "session/reader.hpp"
 #include "session/recap.hpp"
@@ -32,6 +33,8 @@ struct Overview {
   bool is_doubted = false;         // One of them was a model's opinion.
   Largest largest;                 // These results are still in the context.
   Activity activity;
+  Offer offer;
+  std::string language = "en";
   std::string title;
   bool is_named = false;  // The person has given it that title.
   std::string branch;
@@ -43,8 +46,8 @@ struct Overview {
   Window stored_window() const { return {window, window_guessed, {}, window_source, window_set_by}; }
 
   CANARY_FIELDS(health, status, model, tokens, window, window_guessed, window_source, window_set_by, findings,
-                alarm, has_slipped, is_doubted, largest, activity, title, is_named, branch, process, updated,
-                ended)
+                alarm, has_slipped, is_doubted, largest, activity, offer, language, title, is_named, branch,
+                process, updated, ended)
 };
 
 struct SessionState {

@@ -25,14 +25,14 @@ class StoryReader {
 
   void read(Line line) {
     time_ = line.time;
-    story.has_lines = story.has_lines || !line.records.empty();
-    story.rewinds_unseen = story.rewinds_unseen || line.rewinds_unseen;
+    story_.has_lines = story_.has_lines || !line.records.empty();
+    story_.rewinds_unseen = story_.rewinds_unseen || line.rewinds_unseen;
     for (Record& record : line.records) {
       if (const auto* rewind = std::get_if<Rewind>(&record)) take_back(rewind->prompts);
       if (starts_turn(record)) ++turn_;
       if (auto* output = std::get_if<ModelOutput>(&record)) read_output(std::move(*output));
       if (auto* result = std::get_if<ToolResult>(&record)) read_result(std::move(*result));
-      if (const auto* summary = std::get_if<Summary>(&record)) tell(story.summary, safe(summary->gist));
+      if (const auto* summary = std::get_if<Summary>(&record)) tell(story_.summary, safe(summary->gist));
       if (const auto* aside = std::get_if<Aside>(&record)) quote(aside->text);
       const auto* prompt = std::get_if<Prompt>(&record);
       if (prompt != nullptr && prompt->origin == Origin::person) quote(prompt->text);
@@ -43,11 +43,11 @@ class StoryReader {
   Story finish() && {
     std::set<std::string_view> seen;
     for (const auto& [_, said] : std::views::reverse(quotes_)) {
-      if (seen.insert(said.text).second) story.prompts.push_back(said);
+      if (seen.insert(said.text).second) story_.prompts.push_back(said);
     }
-    std::ranges::reverse(story.prompts);
-    story.failed_command = text::clip(secrets_.redact(story.failed_command), longest_command);
-    return std::move(story);
+    std::ranges::reverse(story_.prompts);
+    story_.failed_command = text::clip(secrets_.redact(story_.failed_command), longest_command);
+    return std::move(story_);
   }
 
  private:
@@ -77,45 +77,46 @@ class StoryReader {
 
   void read_output(ModelOutput output) {
     for (const std::string& block : output.texts) {
-      if (output.message_id.empty() || output.message_id != message_id_) story.last_reply.clear();
+      if (output.message_id.empty() || output.message_id != message_id_) story_.last_reply.clear();
       message_id_ = output.message_id;
-      tell(story.last_reply, safe(story.last_reply + "\n\n" + block));
+      tell(story_.last_reply, safe(story_.last_reply + "\n\n" + block));
     }
     for (ToolCall& call : output.calls) {
       if (call.plan) {
-        tell(story.plan, safe(*call.plan));
+        tell(story_.plan, safe(*call.plan));
         plan_id_ = call.id;
       }
       if (call.asks_person) question_id_ = call.id;
-      story.folder = call.folder;
-      story.branch = call.branch == "HEAD" ? "" : call.branch;
+      story_.folder = call.folder;
+      story_.branch = call.branch == "HEAD" ? "" : call.branch;
       Event event{std::move(call)};
-      story.progress.follow(event);
+      story_.progress.follow(event);
     }
   }
 
   void read_result(ToolResult given) {
     Event event{std::move(given)};
-    story.progress.follow(event);
+    story_.progress.follow(event);
     const auto& result = std::get<ToolResult>(event.body);
-    if (result.id == plan_id_ && result.error) story.plan.insert(0, "(The user did not accept this plan.)\n");
+    if (result.id == plan_id_ && result.error)
+      story_.plan.insert(0, "(The user did not accept this plan.)\n");
     // A tool that brings in outside content could pose as the person.
     if (!result.use || result.use->action == ToolAction::fetch || result.use->action == ToolAction::mcp)
       return;
     quote(result.id == question_id_ && !result.error ? result.text : result.refused_with);
     const std::optional<runs::Run> run = runs::Verdict(result, own_runners_, logged_run_).failed_run();
     if (result.use->action != ToolAction::command || result.refused) return;
-    ++story.commands_since;
+    ++story_.commands_since;
     if (result.error || run) {
-      tell(story.failed_command, result.use->target);
-      story.failed_output = text::tail(text::trim(secrets_.redact(result.text)), longest_output);
-      story.commands_since = 0;
-    } else if (result.use->target == story.failed_command) {
-      story.failed_command = story.failed_output = "";
+      tell(story_.failed_command, result.use->target);
+      story_.failed_output = text::tail(text::trim(secrets_.redact(result.text)), longest_output);
+      story_.commands_since = 0;
+    } else if (result.use->target == story_.failed_command) {
+      story_.failed_command = story_.failed_output = "";
     }
   }
 
-  Story story;
+  Story story_;
   const Secrets& secrets_;
   const Value& own_runners_;
   runs::LoggedRun logged_run_;

@@ -1,6 +1,6 @@
 #include "shell/shell.hpp"
 
-#include <deque>
+#include <list>
 #include <set>
 
 #include "shell/files.hpp"
@@ -17,7 +17,7 @@ namespace {
 constexpr size_t most_lines = 8;
 constexpr size_t most_patterns = 1024;
 
-std::deque<std::pair<std::string, std::shared_ptr<const Line>>> latest;
+std::list<std::pair<std::string, std::shared_ptr<const Line>>> latest;
 
 const Pattern& pattern_of(std::string_view text) {
   static std::map<std::string, Pattern, std::less<>> patterns;

@@ -14,7 +14,7 @@ namespace canary {
 struct JsonKey : std::string_view {
   template <size_t bytes>
   bool operator==(const char (&word)[bytes]) const {  // NOLINT(*-avoid-c-arrays): it is a literal.
-    return size() == bytes - 1 && std::memcmp(data(), word, bytes - 1) == 0;
+    return size() == bytes - 1 && std::memcmp(&front(), word, bytes - 1) == 0;
   }
 };
 

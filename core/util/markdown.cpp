@@ -116,11 +116,10 @@ class Reader {
       const std::string comment(text::trim(line.substr(std::min(mark + 2, line.size()))));
       if (command.empty()) above = comment;
       if (command.empty()) continue;
-      text_ = text::join(
-          std::array{"`" + std::string(command) + "`", above + (above.empty() ? "" : " ") + comment}, " - ");
+      text_ = text::format("`{}` - {}{}{}", command, above, above.empty() ? "" : " ", comment);
       if (text_.ends_with(" - ")) text_.resize(text_.size() - 3);
       lists_.back().item.reset();
-      add_block(node, 1 + std::count(lines.data(), line.data(), '\n'));
+      add_block(node, 1 + std::count(&lines.front(), &line.front(), '\n'));
     }
     lists_.pop_back();
   }

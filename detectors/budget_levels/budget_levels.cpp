@@ -47,6 +47,10 @@ struct BudgetLevels : Detector {
              {.choices = "red always never"});
   Option<std::string_view> audience =
       option("audience", "user", "Choose who is told about the level.", {.choices = "user model both"});
+  Option<std::string_view> auto_action = option("auto_action", "warn",
+                                                "With \"compact\", Claude Code's mod compacts between turns "
+                                                "when the warning of an automatic compaction is due.",
+                                                {.choices = "warn compact"});
   Option<bool> forecasts =
       option("forecast", true,
              "Add the model's name, the tokens used per minute, the turns left, the session's "
@@ -64,6 +68,8 @@ struct BudgetLevels : Detector {
   State<size_t> told{"told"};
   // This is true once the coming compaction has been reported.
   State<bool> told_soon{"told_soon"};
+  // This is true if the last compaction has left no room, so that one more would not help.
+  State<bool> is_cramped{"is_cramped"};
   // This is the size of the window when the levels were last published.
   State<int64_t> published{"published"};
 
@@ -72,7 +78,10 @@ struct BudgetLevels : Detector {
   int64_t compact_at = session.compact_at().value_or(0);
 
   void handle() {
-    if (compacted()) state.clear();
+    if (compacted()) {
+      state.clear();
+      is_cramped = true;
+    }
     // A scan drops the levels under a window that the session outgrows, so one that still holds is due again.
     if (window > published && session.scan()) told = green_level;
     if (window != published && tokens > 0) told = std::min<size_t>(told, current_level());
@@ -80,6 +89,7 @@ struct BudgetLevels : Detector {
     if (tokens == 0) return;
 
     if (event.kind() == Kind::usage) forecast().add_reading(event, burn_window);
+    if (event.kind() == Kind::usage && is_cramped && !compacts_within(margin)) is_cramped = false;
     if (event.kind() == Kind::prompt && event.origin() == "person" && !event.mid_turn()) {
       forecast().add_turn(tokens);
     }
@@ -137,8 +147,10 @@ struct BudgetLevels : Detector {
                     .message = message,
                     .fields = fields,
                     .repeat = !is_news && !soon,
-                    .brief = brief};
-    if (audience() != "model") report(finding);
+                    .brief = brief,
+                    .offers = list({"compact", "fresh", "mute"}),
+                    .compacts = soon && auto_action() == "compact" && !is_cramped};
+    if (audience() != "model" || finding.compacts) report(finding);
     if (soon && level != green_level)
       report({.code = "compact_soon", .severity = Severity::debug, .fields = fields});
     if (audience() == "user") return;

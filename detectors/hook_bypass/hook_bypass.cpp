@@ -67,7 +67,7 @@ struct HookBypass : Detector {
       const View fields = table({{"action", std::string(refused)}, {"command", command}});
       const std::string what = phrase("hook_bypassed", fields);
       report({.code = "hook_bypassed",
-              .message = what + "\n  " + command + "\n  " + phrase("hook_bypassed_advice"),
+              .message = text::join(std::array{what, command, phrase("hook_bypassed_advice")}, "\n  "),
               .fields = fields,
               .brief = what,
               .commands = list({command})});

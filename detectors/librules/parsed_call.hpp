@@ -149,16 +149,16 @@ class ParsedCall {
 
   const std::vector<Switch>& switches() {
     if (switches_) return *switches_;
-    switches_.emplace();
+    auto& switches = switches_.emplace();
     for (const Command& command : commands()) {
       if (command.program() != "git" && command.program() != "gh") continue;
       if (auto tree = tree_made_by(command)) new_trees_.emplace_back(command.position(), std::move(*tree));
       // In a scan, the disk shows the repository as it is today.
       const bool is_on_disk = !session.scan() && !locate(folder_of(command)).tree().empty();
       if (const auto branch = destination_of(command, is_on_disk))
-        switches_->push_back({command.position(), folder_of(command), *branch});
+        switches.push_back({command.position(), folder_of(command), *branch});
     }
-    return *switches_;
+    return switches;
   }
 
   const Location& locate(std::string_view path) {

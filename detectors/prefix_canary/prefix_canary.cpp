@@ -147,7 +147,8 @@ struct PrefixCanary : Detector {
             .message = own_message.empty() ? phrase(key, fields) : expand(own_message, fields),
             .fields = fields,
             .action = effect,
-            .repeat = is_repeat});
+            .repeat = is_repeat,
+            .offers = list({"compact", "fresh", "mute"})});
   }
 
   void start_afresh(Health health) {

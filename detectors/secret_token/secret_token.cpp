@@ -166,7 +166,9 @@ struct SecretToken : Detector {
             .details = diagnosis::triage(found),
             .urgent = is_news && found.cause == "injection" && turn["after"].size() > 0,
             .commands = diagnosis::commands_in(turn),
-            .quotes = diagnosis::addresses_in(turn)});
+            .quotes = diagnosis::addresses_in(turn),
+            .offers = suspect != 0 ? list({"fresh"}) : list({"compact", "fresh", "mute"}),
+            .suspect = suspect != 0});
   }
 
   void start_afresh() {
@@ -191,7 +193,8 @@ struct SecretToken : Detector {
             .brief = brief,
             .topic = leak->direction,
             .urgent = true,
-            .commands = event.action() == "command" ? list({call.substr(call.find(' ') + 1)}) : View()});
+            .commands = event.action() == "command" ? list({call.substr(call.find(' ') + 1)}) : View(),
+            .suspect = leak != &leaks::written});
   }
 };
 

@@ -42,9 +42,10 @@ std::optional<runs::Run> verdict_on(std::string_view sample, bool is_piped) {
   runs::LoggedRun logged;
   runs::Verdict verdict(result, none, logged);
   // The quick way must miss no failure.
-  CHECK(verdict.failed_run().has_value() ==
-        (verdict.run() && verdict.run()->outcome == runs::Outcome::failed));
-  return verdict.run();
+  const bool has_failed = verdict.failed_run().has_value();
+  const auto& run = verdict.run();
+  CHECK(has_failed == (run && run->outcome == runs::Outcome::failed));
+  return run;
 }
 
 std::vector<std::string> all_tables() {

@@ -5,6 +5,7 @@
 
 #include "cli/console.hpp"
 #include "clients/client.hpp"
+#include "clients/installer.hpp"
 
 namespace canary::cli {
 
@@ -24,6 +25,8 @@ class Checkup {
 
 // It checks one client's settings and window, and tells whether they have the client run canary's hooks.
 bool check_client(Checkup& checkup, const Client& client);
+
+void check_mod(const Client& client, const Extras& extras, bool has_plugin);
 
 // It gives the command that sets canary up in a client, in backticks.
 std::string install_command(const Client& client);

@@ -101,10 +101,13 @@ class ClientCheck {
   }
 
   void extra_parts() {
-    if (!programs_.empty() && !is_hooked(extras_->display_event()))
+    if (!programs_.empty() && !is_hooked(extras_->display_event()) &&
+        !os::file_info(extras_->mod_places().display_hook))
       Checkup::note("the token shows on the screen; `canary install --hide-token` hides it");
     if (settings_.has_canary_plugin)
       Checkup::good(text::format("the {} plugin is enabled", installer_.title()));
+    if (!programs_.empty() || settings_.has_canary_plugin)
+      check_mod(client_, *extras_, settings_.has_canary_plugin);
     if (const auto line = parse_canary_command(settings_.status_line, "statusline"))
       program_exists(line->program, "the status line");
   }

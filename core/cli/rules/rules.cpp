@@ -34,7 +34,7 @@ void print_as_toml(const std::vector<ListedRule>& rules) {
     table += text::format("# From {}\n[detectors.rules.{}]\nsays = {}\n", place_of(rule), toml_key(name),
                           toml_value(rule.says));
     for (const auto& [key, value] : rule.keys) table += text::format("{} = {}\n", key, toml_value(value));
-    if (rule.from) table += "from = " + toml_value(*rule.from) + "\n";
+    if (const auto& from = rule.from) table += "from = " + toml_value(*from) + "\n";
     print_raw(text::format("{}action = {}\n", table, toml_value(rule.action)));
   }
 }
@@ -44,7 +44,7 @@ void print_for_a_person(const std::vector<ListedRule>& rules) {
     if (&rule != &rules.front()) print("");
     print(text::format("{}: {} ({})\n  {}", place_of(rule), rule.name, rule.action, on_one_line(rule.says)));
     for (const auto& [key, value] : rule.keys) print(text::format("  {} = {}", key, toml_value(value)));
-    if (rule.from) print("  from = " + toml_value(*rule.from));
+    if (const auto& from = rule.from) print("  from = " + toml_value(*from));
     if (rule.keys.size() == 0) print("  It has nothing for canary to check.");
   }
 }

@@ -59,12 +59,25 @@ Change against_start_up(const std::vector<int64_t>& costs) {
                        rough(bare_start_up))};
 }
 
+Change against_rewrites(const Tallies& rewrites, const char* cause, const char* action, const char* when) {
+  const auto found = rewrites.find(cause);
+  if (found == rewrites.end()) return {};
+  return {found->second.tokens, action,
+          text::format("A large context was written into the cache again {} {}.",
+                       counted(found->second.count, "time"), when),
+          true};
+}
+
 }  // namespace
 
 std::vector<Change> changes_for(const Report& report) {
   const Fill& fill = report.fill;
   std::vector<Change> changes{
-      against_start_up(report.start_ups), against_rereads(fill.rereads),
+      against_rewrites(report.rewrites, "pause", "Compact or start afresh before a long pause",
+                       "after the cache had gone cold"),
+      against_rewrites(report.rewrites, "model", "Compact before you switch the model", "for another model"),
+      against_start_up(report.start_ups),
+      against_rereads(fill.rereads),
       against_excess(fill.long_reads, Names::files, "Have large files searched, or read in parts", "read",
                      Fill::long_read),
       against_excess(fill.long_output, Names::others, "Make commands print less", "command",

@@ -8,6 +8,7 @@ struct Change {
   int64_t saves = 0;  // It would have saved at most this many tokens.
   std::string action;
   std::string reason;
+  bool is_of_cache = false;  // It saves writes to the cache, and no room in the context.
 };
 
 // It gives the few changes that would have saved most, and none that would have saved little.

@@ -38,6 +38,7 @@ void Report::add(Profile profile) {
   add_up(setup, profile.setup_counts);
   add_up(rules, profile.rules);
   fill.add(profile.fill);
+  add_up(rewrites, profile.rewrites);
   trends.add(profile);
 
   const Tallies& sources = profile.fill.sources;

@@ -30,6 +30,7 @@ struct Report {
   BrokenRules rules;
 
   Fill fill;
+  Tallies rewrites;
   std::vector<LargeResult> largest;
   std::vector<int64_t> start_ups;  // It has each session's start-up cost, smallest first.
   Trends trends;

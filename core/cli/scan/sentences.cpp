@@ -51,6 +51,19 @@ std::string say_largest_before(int64_t line, const Profile& session) {
                       describe(result, session.folder));
 }
 
+std::string say_rewrites(const Tallies& rewrites) {
+  Value causes;
+  for (const auto& [cause, words] : {std::pair{"pause", "after a pause"},
+                                     {"model", "after a switch of model"},
+                                     {"other", "for another reason"}}) {
+    if (const auto found = rewrites.find(cause); found != rewrites.end())
+      causes.push(text::format("{} {} ({})", counted(found->second.count, "time"), words,
+                               rough(found->second.tokens)));
+  }
+  return causes.null() ? ""
+                       : " A large context was written into the cache again " + text::listed(causes) + ".";
+}
+
 }  // namespace
 
 std::string say_scope(const Report& report) {
@@ -99,11 +112,12 @@ std::string say_instructions(const Report& report) {
 
 std::string say_fill(const Report& report) {
   if (report.fill.total() == 0) return "No session has a usage reading.";
-  return text::format("{} tokens came in, as measured. Figures with ~ are estimates.",
-                      text::grouped(report.fill.total()));
+  return text::format("{} tokens came in, as measured. Figures with ~ are estimates.{}",
+                      text::grouped(report.fill.total()), say_rewrites(report.rewrites));
 }
 
 std::string say_saving(const Change& change, const Report& report) {
+  if (change.is_of_cache) return text::format("up to {} tokens of cache writes", rough(change.saves));
   return text::format("up to {} tokens ({})", rough(change.saves),
                       percent(change.saves, report.fill.total()));
 }

@@ -81,6 +81,7 @@ void note_what_is_left_out(Plan& plan, const SetupOptions& options) {
   Value flags = Value::list();
   if (options.statusline == true) flags.push("--statusline");
   if (options.hide_token == true) flags.push("--hide-token");
+  if (options.mod == true) flags.push("--mod");
   if (percent_in(options.auto_compact) > 0) flags.push("--auto-compact");
   if (flags.size() == 0) return;
   plan.notes.push_back(text::format("{} cannot do this: {}.", plan.installer.title(), text::listed(flags)));
@@ -91,6 +92,8 @@ void plan_all(Plan& plan, const SetupOptions& options) {
   const std::string mode = options.mode.empty() ? current_mode(plan) : options.mode;
   plan.record.field("mode") = mode;
   if (has_extras && options.hide_token) plan.record.field("show_token") = !*options.hide_token;
+  if (has_extras && options.mod) plan.record.field("no_mod") = !*options.mod;
+  if (has_extras) plan_mod(plan, mode != "daemon" && !plan.record["no_mod"].flag());
   plan_hooks(plan, mode != "daemon");
   has_extras ? plan_extras(plan, options) : note_what_is_left_out(plan, options);
   if (!options.pattern.empty()) plan_pattern(plan, options.pattern);
@@ -139,12 +142,13 @@ void explain_the_token(const Plan& plan) {
         text::format("Replies will end in your secret token, which {} cannot hide.", plan.installer.title()));
   } else if (plan.record["show_token"].flag()) {
     print("Replies will end in your secret token. --hide-token takes it off the screen.");
+  } else if (!plan.record["mod"].null()) {
+    print("Replies will end in your secret token, which the mod takes off the screen in each new session.");
   } else {
     print(
-        "Replies will end in your secret token, which canary takes off the screen. For that, text streams "
-        "line "
-        "by line, and not word by word. The history (ctrl+o, --continue) still shows the token. With "
-        "--show-token, text streams as before and the token shows.");
+        "Replies will end in your secret token, which canary takes off the screen. For that, text appears by "
+        "paragraph. The history (ctrl+o, --continue) still shows the token. With --show-token, text streams "
+        "as before and the token shows.");
   }
   print(text::format("To do without the token, set enabled = false under [detectors.secret_token] in {}{}",
                      plan.config.path, plan.project.empty() ? "" : ", and then run `canary trust`"));

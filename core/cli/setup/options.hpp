@@ -24,6 +24,7 @@ struct SetupOptions {
   std::optional<bool> instruction;
   std::optional<bool> statusline;
   std::optional<bool> hide_token;
+  std::optional<bool> mod;
   std::optional<bool> replace_old;
 };
 

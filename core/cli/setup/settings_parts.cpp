@@ -20,10 +20,12 @@ void plan_hooks(Plan& plan, bool wanted) {
         [&] { plan.settings = without; });
   }
   Value events = plan.installer.hook_events();
-  if (plan.record["show_token"].flag()) {
+  const bool shows_token = plan.record["show_token"].flag();
+  if (shows_token || !plan.record["mod"].null()) {
     const std::string display = plan.extras().display_event();
     events.remove(display);
-    plan.step("Show the secret token on the screen again",
+    plan.step(shows_token ? "Show the secret token on the screen again"
+                          : "Leave it to the mod to hide the secret token",
               [&] { plan.settings.unwire(is_canary_hook, plan.record["empty"], display); });
   }
   const std::string command = plan.command("hook") + plan.installer.hook_arguments();

@@ -57,6 +57,7 @@ bool uninstall_from(const Client& client, const SetupOptions& options, bool is_l
   const bool has_extras = plan.installer.extras() != nullptr;
   if (has_extras) plan_status_line(plan, false, false);
   if (has_extras) plan_auto_compact(plan, 0);
+  if (has_extras) plan_mod(plan, false);
   plan_hooks(plan, false);
   if (has_extras) plan_slash_command(plan, false);
   plan_instruction(plan, false);

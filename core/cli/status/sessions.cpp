@@ -16,7 +16,7 @@ namespace {
 constexpr int64_t hour = 3'600'000;
 // A session whose client is gone or unknown is listed until it has been still this long.
 constexpr int64_t listed_for = 6 * hour;
-constexpr int64_t longest_wait = 7 * 24 * hour;
+constexpr int64_t longest_wait = hour * 24 * 7;
 
 void add_recap(const std::string& id, Value& session) {
   const SessionState state = read_session(id);

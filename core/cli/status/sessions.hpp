@@ -7,7 +7,7 @@
 
 namespace canary::cli {
 
-Value describe(const SessionState& peeked);
+Value describe(const SessionState& state);
 
 // It gives the open sessions, most urgent first. With a time, it adds those that have been active since, and
 // says what each has come to.

@@ -52,6 +52,11 @@ std::string draw(const Bird& bird) {
     parts.push_back({"🔎 doubted", "1;33", 4});
     parts.push_back({"(/canary status)", "2", 1});
   }
+  if (os::now() >= bird.cache.tell_from()) {
+    const int64_t left = bird.cache.expires_at - os::now();
+    parts.push_back({left > 0 ? "🧊 cold in " + text::duration(left) : "🧊 cold", "36", 3});
+    parts.push_back({text::format("(the next prompt rewrites {}k)", bird.cache.tokens / 1000), "2", 1});
+  }
   if (!bird.muted.empty()) {
     parts.push_back({"🔇 muted", "2", 4});
     parts.push_back({"(" + text::printable(bird.muted) + ")", "2", 1});

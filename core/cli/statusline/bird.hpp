@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/finding.hpp"
+#include "model/prompt_cache.hpp"
 
 namespace canary::cli {
 
@@ -11,6 +12,7 @@ struct Bird {
   std::string level = "green";
   bool guessed = false;
   bool is_doubted = false;
+  PromptCache cache = {};
   std::string muted = {};  // It says what is muted, if anything is.
 };
 

@@ -42,6 +42,7 @@ Bird observe(const StatusRequest& request) {
   const Overview& overview = state.overview;
   Bird bird{.health = current_health(client_named(state.client), state), .is_doubted = overview.is_doubted};
   bird.muted = load_mute(state.id).describe();
+  if (overview.activity.state != Doing::working) bird.cache = request.cache;
   if (overview.ended && bird.health == Health::ok) bird.health = Health::idle;
 
   // The request's reading is the newer one, and the session's window is the one that the alarms use.

@@ -5,6 +5,7 @@
 #include "clients/claude/installer.hpp"
 #include "clients/claude/instructions.hpp"
 #include "clients/claude/settings.hpp"
+#include "clients/claude/slash_command.hpp"
 #include "clients/claude/tools.hpp"
 #include "clients/claude/window.hpp"
 #include "config/paths.hpp"
@@ -48,7 +49,7 @@ bool is_busy_since(int64_t process, int64_t time) {
   return said["status"].is("busy") && said["statusUpdatedAt"].integer() > time;
 }
 
-constexpr Screen screen{read_display, write_display, read_status};
+constexpr Screen screen{read_display, write_display, read_status, has_other_canary_command};
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "clients/claude/installer.hpp"
 
 #include "clients/claude/hooks.hpp"
+#include "clients/claude/mod.hpp"
 #include "clients/claude/settings.hpp"
 #include "clients/claude/slash_command.hpp"
 #include "clients/claude/window.hpp"
@@ -82,6 +83,14 @@ class ClaudeInstaller : public Installer, public Extras {
 
   SlashCommand slash_command(const std::string& project) const override {
     return {slash_command_path(project), std::string(built_in("hooks/commands/canary.md"))};
+  }
+
+  bool has_mods() const override { return claude::has_mods(); }
+  ModPlaces mod_places() const override { return claude::mod_places(); }
+
+  std::map<std::string, std::string> mod_files(const std::string& program,
+                                               const std::string& display_hook) const override {
+    return claude::mod_files(program, display_hook);
   }
 
   InstructionFiles instruction_places(const std::string& project) const override {

@@ -14,6 +14,8 @@ struct Reading {
   std::string_view type;
   int64_t tokens = 0;
   int64_t output = 0;
+  int64_t written = 0;
+  bool lives_long = false;
 };
 
 Reading read_usage(JsonNode json, bool is_total) {
@@ -27,6 +29,12 @@ Reading read_usage(JsonNode json, bool is_total) {
       const int64_t part = member.integer();
       corrupt = corrupt || part < 0 || part > most_tokens;
       reading.tokens = corrupt ? 0 : reading.tokens + part;
+      if (key == "cache_creation_input_tokens" && !corrupt) reading.written = part;
+    }
+    if (key == "cache_creation") {
+      member.each_member([&](JsonKey life, JsonNode part) {
+        if (life == "ephemeral_1h_input_tokens") reading.lives_long = part.integer() > 0;
+      });
     }
     // The total adds up every request of the turn, even an advisor's. Only the last one is the context.
     if (key != "iterations" || !is_total) return;
@@ -35,7 +43,7 @@ Reading read_usage(JsonNode json, bool is_total) {
         last_message = iteration;
     });
   });
-  return last_message ? Reading{reading.type, last_message->tokens, last_message->output} : reading;
+  return last_message.value_or(reading);
 }
 
 // Pictures are compressed, so two that differ do so in their size or their end.
@@ -115,6 +123,8 @@ Message read_message(JsonNode json) {
       const Reading reading = read_usage(member, true);
       content.tokens = reading.tokens;
       content.output_tokens = reading.output;
+      content.cache_written = reading.written;
+      content.cache_lives_long = reading.lives_long;
     }
     if (key != "content") return;
     if (member.is_text()) {

@@ -29,6 +29,10 @@ StatusRequest read_status(const Value& payload) {
   if (!context["used_percentage"].null()) request.percent = count(context["used_percentage"]);
   request.reset_at = count(json["rate_limits"]["five_hour"]["resets_at"]) * 1000;
 
+  const Value& cache = json["prompt_cache"];
+  request.cache = {count(cache["expires_at"]) * 1000, cache["ttl"].is("1h"),
+                   count(cache["recache_tokens_if_cold"])};
+
   if (json["cost"].is_table()) json.field("cost").remove("total_duration_ms");
   request.mark = text::fingerprint(to_json(json));
   return request;

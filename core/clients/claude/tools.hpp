@@ -6,7 +6,7 @@
 namespace canary::claude {
 
 // The caller fills in the call's id and message.
-ToolCall describe_call(std::string tool, Value input, const std::string& folder = "");
+ToolCall describe_call(std::string tool, Value given, const std::string& folder = "");
 
 // It fills in what the result's text tells.
 void describe_result(ToolResult& result);

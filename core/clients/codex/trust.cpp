@@ -58,8 +58,8 @@ std::vector<HookEntry> rate_hooks(const std::string& path, const Value& settings
       const Value& hooks = groups.at(group)["hooks"];
       for (size_t hook = 0; hook < hooks.size(); ++hook) {
         const std::string place = text::format(":{}:{}:{}", snake_case(event), group, hook);
-        const Value& state =
-            under_path(states, (under_path(states, path + place).null() ? real : path) + place);
+        const std::string& named = under_path(states, path + place).null() ? real : path;
+        const Value& state = under_path(states, named + place);
         const std::string hash = hash_of(snake_case(event), groups.at(group), hooks.at(hook));
         entries.push_back({event, hooks.at(hook)["command"].text(), trust_in(state, hash)});
       }

@@ -12,7 +12,7 @@ namespace {
 
 // An "@" in front is dropped, unless a file or folder really has it in its name.
 std::string without_at_sign(const std::string& given, const std::string& project) {
-  const std::string path = pathname::normal(path_of_url(text::replace(given, {"\0", 1}, "")));
+  std::string path = pathname::normal(path_of_url(text::replace(given, {"\0", 1}, "")));
   const size_t start = path.starts_with('@') ? path.find_first_not_of('/', 1) : std::string::npos;
   if (start == std::string::npos || os::file_info(project + "/" + path.substr(0, path.find('/'))))
     return path;

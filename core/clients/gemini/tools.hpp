@@ -9,7 +9,7 @@ inline constexpr std::string_view shell_tool = "run_shell_command";
 inline constexpr std::string_view agent_tool = "invoke_agent";
 
 // Paths in the input may be relative to the project.
-ToolCall describe_call(std::string tool, Value input, const std::string& project);
+ToolCall describe_call(std::string tool, Value given, const std::string& project);
 
 // Gemini adds text of its own to what a tool has given.
 struct Output {

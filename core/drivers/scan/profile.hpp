@@ -122,6 +122,7 @@ struct Profile {
   BrokenRules rules;
 
   Fill fill;
+  Tallies rewrites;  // A large context was written into the cache again. These are by cause.
   Largest largest;
   Curve curve;
   std::vector<Stretch> by_size;        // There is one for each band.
@@ -132,7 +133,7 @@ struct Profile {
   CANARY_FIELDS(path, title, folder, project, model, is_subagent, assumed_instructions, lost_instructions,
                 started, active, window, window_guessed, peak, turns, compactions, skipped_lines,
                 unread_calls, goes_on, slip_counts, level_counts, setup_counts, slips, level, rules, fill,
-                largest, curve, by_size, by_compaction)
+                rewrites, largest, curve, by_size, by_compaction)
 };
 
 }  // namespace canary

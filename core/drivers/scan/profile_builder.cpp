@@ -53,6 +53,9 @@ void ProfileBuilder::add_line(const Line& line, const Session& session) {
   profile_.unread_calls += std::ranges::count_if(
       line.records, [](const Record& one) { return std::holds_alternative<UnreadCall>(one); });
   if (!line.agent.empty()) return;
+  if (const auto* output = line.find<ModelOutput>())
+    rewrites_.add(*output, line.time.value_or(0), profile_.rewrites);
+  if (line.find<CompactionMark>() != nullptr) rewrites_.note_compaction();
   if (const auto* base = line.find<Base>()) profile_.goes_on = base->is_same_session;
   if (line.has_unseen_past || line.find<Base>() != nullptr) fill_.note_unseen_past();
   if (const auto* title = line.find<Title>())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/scan/fill.hpp"
+#include "drivers/scan/rewrites.hpp"
 #include "drivers/scan/transcript.hpp"
 
 namespace canary {
@@ -34,6 +35,7 @@ class ProfileBuilder {
   bool has_instructions_ = false;
   Profile profile_;
   FillBook fill_;
+  RewriteCounter rewrites_;
   std::string title_;  // It is masked at the end, like the names in the fill, because masking takes time.
   Namer namer_ = Namer::nobody;
   size_t readings_per_point_ = 1;

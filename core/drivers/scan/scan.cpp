@@ -76,6 +76,9 @@ FileReport scan_file(const std::string& path, const ScanOrder& order, const Work
     scanned.summary.add("title", profile.title.empty() ? Value() : profile.title);
     scanned.summary.add("assumed_instructions", profile.assumed_instructions);
     scanned.summary.add("unread_calls", profile.unread_calls);
+    Value& rewrites = scanned.summary.add("cache_rewrites", Value::table());
+    for (const auto& [cause, tally] : profile.rewrites)
+      rewrites.add(cause, Value::table({{"count", tally.count}, {"tokens", tally.tokens}}));
     scanned.summary.add("largest", profile.largest.describe());
     scanned.summary.add("findings", std::move(findings));
     report.json = to_json(scanned.summary) + "\n";

@@ -26,6 +26,12 @@ struct Finding {
   View commands = {};
   View quotes = {};
   bool compaction = false;  // It tells the later detectors that the context has just been compacted.
+  // In a client that can act, the user gets a key for each of these: "compact", "fresh" and "mute".
+  View offers = {};
+  bool compacts =
+      false;  // Such a client compacts once the turn has ended, with no key. Ask the user's leave first.
+  bool suspect =
+      false;  // Outside content may have taken the session over, so canary never compacts it again.
 };
 
 namespace typed {

@@ -101,7 +101,10 @@ class Detector : public detail::Plugin {
                      {"urgent", finding.urgent},
                      {"commands", finding.commands},
                      {"quotes", finding.quotes},
-                     {"compaction", finding.compaction}}));
+                     {"compaction", finding.compaction},
+                     {"offers", finding.offers},
+                     {"compacts", finding.compacts},
+                     {"suspect", finding.suspect}}));
   }
 
   // The status line and `canary status` show it.
