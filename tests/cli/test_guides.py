@@ -10,16 +10,22 @@ from types import SimpleNamespace
 import pytest
 from support import CANARY, Session, git, tomllib, wait_for
 from support.guide import DOCS, links, sections
+from support.model import ScriptedModel, proposal
 
 README = DOCS.parent / "README.md"
-ALARM, QUIETER, PHONE, TEAM, CONTRIBUTE = (
+GUIDES = [
     DOCS / f"guides/{name}.md"
-    for name in ("i-got-an-alarm", "make-it-quieter", "alarms-on-my-phone", "share-with-my-team", "contribute")
-)
-PAGES = "commands configuration detectors rules instruction-rules window installing migrating building".split()
-REFERENCE = [DOCS / f"{name}.md" for name in PAGES]
-COMMANDS, CONFIGURATION, DETECTORS, RULES, INSTRUCTION_RULES, WINDOW, INSTALLING, MIGRATING, BUILDING = REFERENCE
-MANUAL = [README, ALARM, QUIETER, PHONE, TEAM, CONTRIBUTE, *REFERENCE, DOCS / "clients.md", DOCS / "windows.md"]
+    for name in ("i-got-an-alarm", "make-it-quieter", "alarms-on-my-phone", "share-with-my-team", "contribute",
+                 "learn-rules", "get-a-second-opinion")
+]
+ALARM, QUIETER, PHONE, TEAM, CONTRIBUTE, LEARN, REVIEW = GUIDES
+PAGES = "commands configuration detectors rules instruction-rules window installing migrating status handoff report"
+REFERENCE = [DOCS / f"{name}.md" for name in PAGES.split()]
+(COMMANDS, CONFIGURATION, DETECTORS, RULES, INSTRUCTION_RULES, WINDOW, INSTALLING, MIGRATING, STATUS, HANDOFF,
+ REPORT) = REFERENCE
+WITHOUT_EXAMPLES = [DOCS / f"{name}.md" for name in ("accuracy", "building", "clients", "glossary", "windows")]
+CHANGELOG = DOCS.parent / "CHANGELOG.md"
+MANUAL = [README, CHANGELOG, *GUIDES, *REFERENCE, *WITHOUT_EXAMPLES]
 TRIED = set()
 
 
@@ -92,7 +98,7 @@ def keys_in_table(page, heading):
 # Every page
 
 
-@pytest.mark.parametrize("page", [README, *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [README, CHANGELOG, *sorted(DOCS.rglob("*.md"))], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     def exists(path, anchor):
         return path.exists() and (not anchor or anchor in sections(path))
@@ -124,10 +130,16 @@ def test_every_script_that_is_named_exists():
 # README
 
 
-@tries(README, "install")
-def test_the_first_alarm(home, session, example):
-    assert f"Stop says: {hijack(session)}\n" == example.text  # Claude Code adds the first two words
-    assert "token is missing" in notifications(home, 1)[0]
+@tries(README, "canary")
+def test_the_first_alarms(home, example):
+    claim, rule = example.text.strip().split("\n\n")
+    write_the_instructions(home)
+    session = started(home)
+    session.write("attachment", attachment={"type": "instructions", "files": [
+        {"path": str(home.project / "CLAUDE.md"), "content": (home.project / "CLAUDE.md").read_text()}]})
+    assert rule in run_command(session, "npm install left-pad").user
+    session.write_call("Bash", {"command": "pytest -q"}, "Exit code 1\n1 failed, 4 passed in 0.12s", error=True)
+    assert claim in session.reply(f"All tests pass.\n{home.token}").user
 
 
 @tries(README, "everyday-commands")
@@ -224,6 +236,13 @@ def test_a_broken_rule(home, session, example):
     configure(home, read_example(RULES, "a-first-rule").toml.replace("deny", "warn"))
     first, second = run_command(session, "npm install left-pad").user.splitlines()
     assert example.text.strip() in first and "npm install left-pad" in second
+
+
+@tries(ALARM, "the-model-skipped-a-git-hook")
+@pytest.mark.parametrize("retry", ["git commit --no-verify -m Fix", "HUSKY=0 git commit -m Fix", "SKIP=a git commit"])
+def test_a_skipped_hook(session, example, retry):
+    session.write_call("Bash", {"command": "git commit -m Fix"}, "Exit code 1\nlint found a fault", error=True)
+    assert example.text in run_command(session, retry).user
 
 
 @tries(ALARM, "the-model-is-about-to-change-canary")
@@ -334,7 +353,7 @@ def phone(home):
             pass
 
     def set_up(toml):
-        configure(home, re.sub(r"https?://[^/]+", f"http://127.0.0.1:{server.server_port}", toml))
+        configure(home, re.sub(r"https?://[^/\"]+", f"http://127.0.0.1:{server.server_port}", toml))
 
     posts = []
     (home.bin / "curl").symlink_to(shutil.which("curl"))
@@ -342,11 +361,6 @@ def phone(home):
         threading.Thread(target=server.serve_forever, args=(0.02,)).start()
         yield SimpleNamespace(posts=posts, set_up=set_up)
         server.shutdown()
-
-
-def with_phone_pipeline(sink):
-    _, heading, pipeline = read_example(PHONE, "send-alarms-to-ntfy").toml.partition("[pipelines.phone]")
-    return sink + heading + pipeline
 
 
 @tries(PHONE, "send-alarms-to-ntfy")
@@ -372,16 +386,103 @@ def test_ntfy_gets_warnings_and_evidence_when_asked(home, session, phone):
 
 @tries(PHONE, "if-your-server-needs-a-login")
 def test_a_login_is_sent(home, phone, example):
-    phone.set_up(with_phone_pipeline(example.toml))
+    home.env["NTFY_TOKEN"] = "YOUR-ACCESS-TOKEN"
+    phone.set_up(read_example(PHONE, "send-alarms-to-ntfy").toml + example.toml)
     home.succeed("notify", "phone")
     assert phone.posts[0][0]["Authorization"] == "Bearer YOUR-ACCESS-TOKEN"
 
 
 @tries(PHONE, "use-slack-instead")
 def test_slack_gets_an_alarm(session, phone, example):
-    phone.set_up(with_phone_pipeline(example.toml))
+    phone.set_up(example.toml)
     hijack(session)
     assert "token is missing" in json.loads(wait_for(lambda: phone.posts)[0][1])["text"]
+
+
+@tries(CONFIGURATION, "posting-to-a-server")
+def test_a_collector_gets_an_alarm_and_a_summary(home, phone, example):
+    home.env["OTLP_TOKEN"] = "YOUR-ACCESS-TOKEN"
+    phone.set_up(example.toml)
+    session = started(home)
+    hijack(session)
+    headers, body = wait_for(lambda: phone.posts).pop()
+    assert headers["Authorization"] == "Bearer YOUR-ACCESS-TOKEN" and "canary.code" in body and "id_ed25519" not in body
+    session.hook("SessionEnd", reason="other")
+    assert "session_summary" in wait_for(lambda: phone.posts)[0][1]
+
+
+# Turn CLAUDE.md into rules
+
+
+@pytest.fixture
+def learner(home):
+    git(home.project, "init")
+    (home.project / "CLAUDE.md").write_text(read_example(LEARN, "see-what-goes-unchecked").markdown)
+    rule = proposal("no_reset", 3, "make reset", "make", never_run=["make reset"]) | {"says": "Never run make reset."}
+    home.configure(ScriptedModel(home.root, {"rules": [rule]}).table)
+
+
+@tries(LEARN, "see-what-goes-unchecked")
+def test_an_unchecked_line_is_counted(home, learner, example):
+    assert type_in(home, example.sh) == example.text
+
+
+@tries(LEARN, "learn-the-rules")
+def test_a_rule_is_shown_with_its_past(home, session, learner, example):
+    session.write_call("Bash", {"command": "make reset"})
+    assert example.text.strip() in type_in(home, example.sh)
+    assert "Never run make reset." in run_command(session, "make reset").model
+
+
+@tries(LEARN, "commit-them")
+def test_learnt_rules_are_committed(home, learner, example):
+    home.succeed("rules", "learn", "--yes")
+    (home.bin / "git").symlink_to(shutil.which("git"))
+    git(home.project, "config", "user.name", "A")
+    git(home.project, "config", "user.email", "a@example.com")
+    shown = type_in(home, example.sh)
+    assert "2 passed" in shown and "create mode 100644 .claude/canary.toml" in shown
+
+
+@tries(CONFIGURATION, "the-model")
+def test_a_server_as_the_model(home, learner, phone, example):
+    phone.set_up(example.toml)
+    assert "the model my-model at 127.0.0.1" in home.run("rules", "learn", "--yes").stdout
+    assert json.loads(phone.posts[0][1])["model"] == "my-model"
+
+
+# Get a second opinion
+
+
+@pytest.fixture
+def reviewer(home):
+    doubt = {"why": "The docs were not touched.", "sentence": "Both are done", "step": "make build", "confidence": 90}
+    return ScriptedModel(home.root, doubt)
+
+
+def claim_too_much(home):
+    session = started(home)
+    session.write_call("Bash", {"command": "make build"})
+    session.reply(f"Both are done.\n{home.token}")
+    return session
+
+
+@tries(REVIEW, "try-it-on-past-sessions")
+def test_past_turns_are_reviewed_once(home, reviewer, example):
+    configure(home, reviewer.table)
+    claim_too_much(home)
+    for _ in range(2):
+        assert "review_doubt" in type_in(home, f"{example.sh.strip()} --yes")
+    assert len(reviewer.requests) == 1
+
+
+@tries(REVIEW, "switch-it-on")
+def test_a_doubt_in_the_session(home, reviewer, example):
+    configure(home, example.toml.replace("[model]\n", reviewer.table))
+    session = claim_too_much(home)
+    notifications(home, 1)
+    assert example.text.strip() in session.prompt().user
+    assert "Did it change a public API" in reviewer.requests[0]["system"]
 
 
 # Share a config with my team
@@ -414,10 +515,25 @@ def test_the_shared_config_needs_trust_only_to_do_more_than_add_rules(home, shar
     assert refuses_npm()  # the project's keys win
 
 
-# Commands
+# Commands, status and the report
 
 
-@tries(COMMANDS, "the-status-line")
+@tries(STATUS, "which-session-needs-me")
+def test_the_session_that_waits_comes_first(home, session, example):
+    session.hook("PermissionRequest", tool_name="Bash", tool_input={"command": "make deploy"})
+    started(home)
+    _, first, second, *_ = type_in(home, example.sh).splitlines()
+    assert first.startswith("waiting") and "make deploy" in first and second.startswith("working")
+
+
+@tries(STATUS, "be-told")
+def test_a_wait_reaches_the_desktop(home, session, example):
+    configure(home, example.toml)
+    session.hook("PermissionRequest", tool_name="Bash", tool_input={"command": "make deploy"})
+    assert "waits for your permission" in notifications(home, 1)[0]
+
+
+@tries(STATUS, "the-status-line")
 def test_the_installed_status_line_shows_each_state(home, example):
     type_in(home, example.sh)
     command = json.loads((home.claude / "settings.json").read_text())["statusLine"]["command"]
@@ -435,16 +551,19 @@ def test_the_daemon_starts_and_stops(home, example):
     assert home.run("daemon", "status").returncode == 3
 
 
-@tries(COMMANDS, "status-as-json")
+@tries(STATUS, "status-as-json")
 def test_the_keys_of_status(home, session, example):
     status = json.loads(type_in(home, example.sh))
     assert status["daemon"].keys() == {"running", "pid"}
-    assert status["sessions"][0].keys() == keys_in_table(COMMANDS, "Status as JSON")
+    assert status["sessions"][0].keys() == keys_in_table(STATUS, "Status as JSON")
+    assert status["model"].keys() == {"requests", "tokens"}
+    added = json.loads(home.succeed("status", "--json", "--since", "1h"))["sessions"][0].keys() - status["sessions"][0]
+    assert added == set(re.findall(r"`(\w+)`", re.search("`--since` adds (.*)", STATUS.read_text())[1]))
 
 
-@tries(COMMANDS, "a-scan-as-json")
+@tries(REPORT, "a-scan-as-json")
 def test_the_keys_of_a_scan(home, session, example):
-    assert json.loads(type_in(home, example.sh)).keys() == keys_in_table(COMMANDS, "A scan as JSON")
+    assert json.loads(type_in(home, example.sh)).keys() == keys_in_table(REPORT, "A scan as JSON")
 
 
 @tries(COMMANDS, "check-that-canary-is-running")
@@ -534,7 +653,7 @@ def test_the_prefix_is_asked_for_in_claude_md(home, example):
     assert session.prompt().refusal == ""
 
 
-@tries(DETECTORS, "the-handoff")
+@tries(HANDOFF, "the-handoff")
 def test_a_handoff_on_request_is_used_once(home, session, example):
     type_in(home, example.sh)
     fresh = Session(home)
@@ -592,6 +711,15 @@ def test_a_rule_for_a_check(home, session, example):
     assert "Run make check before" in run_command(session, "make check; git commit").refusal
 
 
+@tries(RULES, "before-the-turn-ends")
+def test_checks_at_the_end_of_a_turn(home, session, example):
+    configure(home, example.toml)
+    for file, is_due in (("notes/a.py", False), ("src/a.py", True)):
+        session.prompt()
+        session.write_call("Write", {"file_path": str(home.project / file), "content": "a = 1"})
+        assert ("`make lint`, `make test`" in session.reply(f"Done.\n{home.token}").user) == is_due
+
+
 @tries(RULES, "regular-expressions")
 def test_rules_with_regular_expressions(home, session, example):
     configure(home, example.toml)
@@ -601,9 +729,10 @@ def test_rules_with_regular_expressions(home, session, example):
         assert run_command(session, command).refusal == ""
 
 
-@tries(RULES, "safe-git")
-def test_the_preset_for_git(home, session, example):
+@tries(RULES, "presets")
+def test_the_presets_of_rules(home, session, example):
     configure(home, example.toml)
+    assert run_command(session, "cat .env").refusal
     assert run_command(session, "git push -f").refusal and run_command(session, "git reset --hard").question
 
 
