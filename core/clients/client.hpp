@@ -141,7 +141,9 @@ struct Screen {
   std::optional<DisplayRequest> (*read_display)(std::string_view payload);
   std::string (*write_display)(const std::string& lines);
   StatusRequest (*read_status)(const Value& payload);
-  bool (*has_other_canary_command)(const std::string& project);  // Then /canary is the user's own.
+  // It tells whether the mod may answer the command in its request. If not, a hook does, or the user's own
+  // file.
+  bool (*mod_may_answer)(const Value& request);
 };
 
 struct Client {

@@ -55,6 +55,7 @@ class Extras {
   virtual SlashCommand slash_command(const std::string& project) const = 0;
 
   virtual bool has_mods() const = 0;
+  virtual std::string recent_event() const = 0;  // A client that is too old for mods would warn of this hook.
   virtual ModPlaces mod_places() const = 0;
   // It gives the text of each file by its path. `display_hook` is a command, or "" if the token is to show.
   virtual std::map<std::string, std::string> mod_files(const std::string& program,

@@ -127,11 +127,8 @@ Value answer_mod(const Value& request) {
   if (event.is("failed"))
     return Value::table(
         {{"say", answer.say("mod_failed", Value::table({{"why", text::one_line(words, 200)}}))}});
-  if (!event.is("command")) return Value::table();
-  const bool is_theirs = request["name"].is("canary") && default_client().screen->has_other_canary_command(
-                                                             paths::project(request["cwd"].text()));
-  return is_theirs ? Value::table()
-                   : Value::table({{"text", answer.run_command(std::string(text::trim(words)))}});
+  if (!event.is("command") || !default_client().screen->mod_may_answer(request)) return Value::table();
+  return Value::table({{"text", answer.run_command(std::string(text::trim(words)))}});
 }
 
 bool has_heard_from_mod(const std::string& session_id) {

@@ -10,8 +10,8 @@
 //                           `cost`.
 //   act      a key's action `run`, which is "compact" or "clear", and what to `say` after it
 //   failed   the reason     what to `say`
-//   command  its words      the `text` that answers /canary
-//   hide     a reply        its `text` without the token
+//   command  its words      the `text` that answers /canary. The request has its `name` and the client's
+//   `version`. hide     a reply        its `text` without the token
 #pragma once
 
 #include "util/value.hpp"

@@ -76,6 +76,9 @@ size_t start_of_module(std::span<const Word> words, const Arguments& arguments) 
 std::string printed_by(const Simple& simple, const Arguments& arguments) {
   if (!simple.outputs.empty()) return "";
   if (arguments.program == "cat" && arguments.operands.empty()) return simple.input;
+  // Its name is not known, but it is outside the project.
+  if (arguments.program == "mktemp" && simple.words.size() <= 2 && arguments.operands.empty())
+    return "/tmp/tmp.new";
   if (!is_among(arguments.program, "echo printf") || arguments.operands.empty()) return "";
   const auto words = std::span(simple.words).subspan(arguments.operands.front().position);
   if (arguments.program == "echo") return joined(words);

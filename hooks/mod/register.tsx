@@ -97,7 +97,8 @@ export const register: Register = on => {
   })
 
   on('command.run', { command: ['canary', 'canary:canary'] }, async ($, e, next) => {
-    const { text } = await ask($, 'command', { text: e.args, name: e.command })
+    const { version } = await $.session.version()
+    const { text } = await ask($, 'command', { text: e.args, name: e.command, version })
     $.clock.after(0, () => refresh($))
     return text === undefined ? next(e) : { text, isTextDisplayOnly: true }
   })

@@ -9,131 +9,30 @@ import sys
 import tarfile
 import tempfile
 import time
-import uuid
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from commands import commands
+from measure import CANARY, ROUNDS, Bench, Trial, of_medians, ratio, rules
 from transcript import CodexTranscript, GeminiTranscript, Transcript
 
-CANARY = sys.argv[1]
 LARGE = int(sys.argv[2]) << 20
 NPX = sys.argv[3]
+CCUSAGE = sys.argv[4]
 PACK = Path(__file__).resolve().parents[2] / "npm/pack.py"
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-# In one process, so that Python's start counts once.
-REFERENCE = """
-import sys
-sys.path.insert(0, sys.argv[1])
-import reference
-for path in sys.argv[2:]:
-    reference.summarise(reference.main_chain(path))
-"""
-ROUNDS = 200
 PR_SET_CHILD_SUBREAPER = 36
-Trial = Callable[[], float]
 
 
-class Bench:
-    def __init__(self, root: Path) -> None:
-        self.root, self.claude, self.missed = root, root / ".claude", False
-        self.folder = self.claude / "projects/-bench"
-        self.folder.mkdir(parents=True)
-        self.token = str(uuid.uuid4())
-        (self.claude / "canary-token").write_text(self.token)
-        self.env = {"HOME": str(root), "CLAUDE_CONFIG_DIR": str(self.claude), "CLAUDE_PROJECT_DIR": str(root)}
-        self.output = ""
-
-    def time(self, *command: str, stdin: str = "") -> float:
-        (self.root / "in").write_text(stdin)
-        with (self.root / "in").open() as given, (self.root / "out").open("w+") as taken:
-            streams = [(os.POSIX_SPAWN_DUP2, given.fileno(), 0), (os.POSIX_SPAWN_DUP2, taken.fileno(), 1)]
-            time.sleep(0.002)  # until the last hook's worker has gone
-            began = time.perf_counter()
-            status = os.waitpid(os.posix_spawn(command[0], command, self.env, file_actions=streams), 0)[1]
-            took = time.perf_counter() - began
-        assert status == 0, command
-        self.output = (self.root / "out").read_text()
-        return took
-
-    def payload(self, transcript: Transcript, event: str, **fields: object) -> str:
-        return json.dumps(
-            {
-                "session_id": transcript.id,
-                "transcript_path": str(transcript.path),
-                "cwd": str(self.root),
-                "prompt_id": str(uuid.uuid4()),
-                "hook_event_name": event,
-                **fields,
-            }
-        )
-
-    def hook(self, transcript: Transcript, event: str, **fields: object) -> float:
-        return self.time(CANARY, "hook", "--client", transcript.client, stdin=self.payload(transcript, event, **fields))
-
-    def session(self, size: int, kind: type[Transcript] = Transcript) -> Transcript:
-        transcript = kind(self.folder, self.root, self.token)
-        transcript.grow_to(size)
-        self.hook(transcript, "SessionStart", source="resume")
-        return transcript
-
-    def quiet_hook(self, transcript: Transcript, event: str) -> Trial:
-        def trial() -> float:
-            lines, reply = transcript.turn(ended=event != transcript.stop_event)
-            transcript.append(lines)
-            command = {"command": "cd src && make test 2>&1 | tail > log"}
-            fields: dict[str, dict[str, object]] = {
-                transcript.prompt_event: {"prompt": "Go on."},
-                transcript.stop_event: {"last_assistant_message": reply},
-                transcript.tool_event: {"tool_name": transcript.shell_tool, "tool_input": command},
-            }
-            took = self.hook(transcript, event, **fields[event])
-            assert "systemMessage" not in self.output
-            assert (self.token in self.output) == (event == transcript.prompt_event)
-            return took
-
-        return trial
-
-    def first_hook(self, transcript: Transcript) -> float:
-        shutil.rmtree(self.claude / "canary/sessions")
-        took = self.time(CANARY, "hook", stdin=self.payload(transcript, "UserPromptSubmit", prompt="Go on."))
-        self.time(CANARY, "status", "--json")
-        assert json.loads(self.output)["sessions"][0]["tokens"] == transcript.tokens
-        return took
-
-    def megabytes(self, *arguments: str, stdin: str = "") -> float:
-        """The peak of the command or of its worker, whichever is larger."""
-        self.time("/usr/bin/time", "-f", "%M", "-o", str(self.root / "peak"), CANARY, *arguments, stdin=stdin)
-        peak = int((self.root / "peak").read_text())
-        with suppress(ChildProcessError):
-            while True:
-                peak = max(peak, os.wait3(0)[2].ru_maxrss)
-        return peak / 1024
-
-    def report(self, work: str, figure: float, unit: str, most: float = 0, least: float = 0) -> None:
-        missed = figure < least or figure > most > 0
-        self.missed |= missed
-        print(f"{work:<52}{figure:8.3g} {unit:<14}{'MISSED' if missed else ''}", flush=True)
-
-
-def of_medians(pairs: list[tuple[float, float]]) -> float:
-    return statistics.median(pair[0] for pair in pairs) / statistics.median(pair[1] for pair in pairs)
-
-
-def ratio(trial: Trial, base: Trial, rounds: int = ROUNDS) -> float:
-    """The two take turns, so that a change in the machine's speed falls on both."""
-    return of_medians([(trial(), base()) for _ in range(rounds)])
-
-
-def quiet_hooks(bench: Bench, kind: type[Transcript], rounds: int = 2 * ROUNDS) -> None:
+def quiet_hooks(bench: Bench, kind: type[Transcript], rounds: int = 2 * ROUNDS, setting: str = "") -> None:
     events = kind.prompt_event, kind.tool_event, kind.stop_event
     # The machine has fast and slow spells of a second or so, which must not fall on one event alone.
     trials = {event: bench.quiet_hook(bench.session(100_000, kind), event) for event in events}
     pairs = [{event: (trial(), bench.time("/bin/true")) for event, trial in trials.items()} for _ in range(rounds)]
     for event in events:
         times = of_medians([pair[event] for pair in pairs])
-        bench.report(f"A quiet {event} hook of {kind.client}", times, "x /bin/true", most=6)
+        bench.report(f"A quiet {event} hook of {kind.client}{setting}", times, "x /bin/true", most=6)
 
 
 def hooks(bench: Bench, large: Transcript) -> None:
@@ -165,15 +64,13 @@ def hooks(bench: Bench, large: Transcript) -> None:
     )
 
 
-RULE_KINDS = [
-    "never_run = ['tool{n} push --force']", "never_change = ['made{n}/', '*.lock{n}']", "forbid = 'secret{n}[a-z]+'",
-    "never_run = ['git commit']\non_branch = ['release{n}']", "must_run = 'make check{n}'\nbefore = 'deploy{n}'",
-]
-
-
-def rules(count: int) -> str:
-    return "".join(f"[detectors.rules.r{n}]\nsays = 'No.'\naction = 'deny'\n{RULE_KINDS[n % 5].format(n=n)}\n"
-                   for n in range(count))
+def with_review(bench: Bench) -> None:
+    answer = json.dumps({"why": "", "sentence": "", "step": "", "confidence": 0})
+    config = bench.claude / "canary.toml"
+    config.write_text("detectors.review.enabled = true\n[model]\ntype = 'exec'\nrequests_per_day = 10_000\n"
+                      f"command = ['/bin/echo', '{answer}']\n")
+    quiet_hooks(bench, Transcript, ROUNDS, ", with review")
+    config.unlink()
 
 
 def growth(bench: Bench) -> None:
@@ -238,11 +135,15 @@ def scans(bench: Bench, large: Transcript) -> None:
         with tarfile.open(SHARED / "field/transcripts.tar.xz") as archive:
             archive.extractall(bench.root / "field")
         field = [str(path) for path in sorted((bench.root / "field").rglob("*.jsonl"))]
-        reference = on_one_core(sys.executable, "-B", "-c", REFERENCE, str(SHARED / "corpus"), *field)
-        speed = ratio(reference, on_one_core(*scan, *field), 21)
-        bench.report("scan of real sessions on one core", speed, "x reference.py", least=2)
+        (bench.root / "peer").mkdir()
+        (bench.root / "peer/projects").symlink_to(bench.root / "field")
+        peer = on_one_core("/usr/bin/env", f"PATH={Path(NPX).parent}", f"CLAUDE_CONFIG_DIR={bench.root}/peer", CCUSAGE,
+                           "claude", "session", "--json", "--offline")
+        times = ratio(on_one_core(*scan, *field), peer, 21)
+        assert json.loads(bench.output)["totals"]["totalTokens"] > 0
+        bench.report("scan of real sessions on one core", times, "x ccusage", most=1.3)
     else:
-        print("scan against reference.py: skipped, since the sessions are not beside this checkout")
+        print("scan against ccusage: skipped, since the sessions are not beside this checkout")
     bench.report(
         f"scan on {len(os.sched_getaffinity(0))} cores",
         ratio(on_one_core(*scan, *paths), lambda: bench.time(*scan, *paths), 5),
@@ -297,6 +198,20 @@ def state_size(bench: Bench) -> None:
     bench.report("A session's state after 2,000 turns", size / 1000, "KB", most=100)
 
 
+def status(bench: Bench) -> None:
+    shutil.rmtree(bench.claude / "canary/sessions")
+    for _ in range(200):
+        transcript = bench.session(10_000)
+        bench.quiet_hook(transcript, "UserPromptSubmit")()
+    times = ratio(lambda: bench.time(CANARY, "status"), lambda: bench.time("/bin/true"), 50)
+    bench.time(CANARY, "status")
+    assert bench.output.count("working") == 200
+    bench.report("status with 200 open sessions", times, "x /bin/true", most=50)
+    request = json.dumps({"event": "show", "session": transcript.id})
+    times = ratio(lambda: bench.time(CANARY, "mod", stdin=request), lambda: bench.time("/bin/true"))
+    bench.report("An answer to the mod", times, "x /bin/true")
+
+
 def install_with_npx(bench: Bench) -> None:
     """From packages on disk, with an empty npm cache, until a hook has given the model its token."""
     home, dist = bench.root / "npx", bench.root / "dist"
@@ -322,14 +237,15 @@ def main() -> int:
         large = bench.session(LARGE)
         os.sync()
         hooks(bench, large)
+        with_review(bench)
         growth(bench)
         scans(bench, large)
         state_size(bench)
         memory(bench, large)
-        for _ in range(200):
-            bench.session(10_000)
+        status(bench)
         for config in ("", "file_events = false"):
             daemon(bench, config)
+        commands(Bench(Path(folder) / "small"), Bench(Path(folder) / "large"))
         return int(bench.missed)
 
 

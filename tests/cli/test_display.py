@@ -39,11 +39,11 @@ def test_headless_output_is_left_alone(home, session):
 
 def test_the_installer_says_what_hiding_costs_and_keeps_the_choice(home):
     def install(*flags):
-        home.succeed("install", "--yes", *flags)
+        home.succeed("install", "--yes", "--no-mod", *flags)
         return "MessageDisplay" in json.loads((home.claude / "settings.json").read_text())["hooks"]
 
-    said = home.succeed("install", "--yes")
-    assert all(part in said for part in ("line by line", "still shows the token", "--show-token"))
+    said = home.succeed("install", "--yes", "--no-mod")
+    assert all(part in said for part in ("by paragraph", "still shows the token", "--show-token"))
     assert [install(), install("--show-token"), install()] == [True, False, False]
     assert "No faults" in home.succeed("doctor")
     assert install("--hide-token")

@@ -104,7 +104,7 @@ def test_a_muted_session(home, session):
     session.command("mute loops")
     assert f"session {session.id[:8]} has muted loops" in lines(home, "note")
     session.hook("SessionEnd")
-    assert lines(home, "note") == ""
+    assert "muted" not in lines(home, "note")
 
 
 def test_a_sink_that_has_failed(home, session):

@@ -118,3 +118,13 @@ def test_the_preset_for_secrets(home, session):
 def test_an_exception_may_name_the_launcher(home, unless):
     rule(home, never_run=["git"], unless=unless)
     assert breaks(home, "nix develop -c ls; git status") and not breaks(home, "nix develop -c git status")
+
+
+@pytest.mark.parametrize("folder, is_broken", [("$(mktemp -d)", False), (".", True)])
+def test_a_commit_in_a_scratch_repository_is_not_the_projects(home, folder, is_broken):
+    git(home.project, "init")
+    (home.project / "CLAUDE.md").write_text("- Use Conventional Commits.\n")
+    session = Session(home)
+    session.start()
+    said = session.before_tool("Bash", {"command": f'tmp={folder}; git -C "$tmp" commit -qm initial'}).user
+    assert ("CLAUDE.md:1" in said) == is_broken

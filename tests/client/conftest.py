@@ -17,6 +17,10 @@ class User:
 
     def __init__(self, box):
         self.box = box
+        # The installer asks the client for its version.
+        (tools := box.home / "client").mkdir()
+        (tools / "claude").symlink_to(box.client)
+        box.env["PATH"] = f"{tools}:{box.env['PATH']}"
         self.canary("install", "--yes")
         self.configure("")
 

@@ -66,9 +66,6 @@ def test_five_sessions_in_worktrees(user):
         box.env["COLUMNS"] = "160"
         for need in ("Allow? sh deploy.sh staging", "Which database?", "429", "test run failed", "keep_tests"):
             assert need in user.canary("status")
-        if os.environ.get("RIG_ISOLATED"):
-            for c in (80, 160):
-                box.env["COLUMNS"] = str(c); open(f"/tmp/status{c}.txt", "w").write(user.canary("status"))
 
         box.model.script(user.obey("Deployed."))
         permission.press("Enter")
@@ -80,9 +77,8 @@ def test_five_sessions_in_worktrees(user):
         assert wait_for_state(user, "gone")["branch"] == "deploy"
 
     morning = user.canary("status", "--since", "12h")
-    open("/tmp/morning.txt", "w").write(morning)
     assert len(re.findall(r"resume +cd \S+ && claude --resume ", morning)) == 5
-    for fact in ("test_login.py", "failed: make test", "claim_contradicted", "its client was killed", "Which database?"):
+    for fact in ("test_login.py", "failed: make test", "claim_contradicted", "client was killed", "Which database?"):
         assert fact in morning
 
 

@@ -44,7 +44,9 @@ def test_the_plugin_alone_hides_the_token_and_takes_commands(user):
         terminal.expect("Muted in session")
 
 
-def test_a_day_with_a_miss_a_mute_a_compaction_and_a_clear(user):
+@pytest.mark.parametrize("has_mod", [True, False])
+def test_a_day_with_a_miss_a_mute_a_compaction_and_a_clear(user, has_mod):
+    user.box.configure(enabledPlugins={"canary@skills-dir": has_mod})
     user.canary("install", "--yes", "--statusline")
     with user.terminal() as terminal:
         user.turn(terminal, user.obey("Started."), prompt="Build the parser, and never use regex")

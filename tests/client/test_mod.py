@@ -23,10 +23,6 @@ def token(user):
     return (user.box.config / "canary-token").read_text().strip()
 
 
-def look(terminal, name):
-    open(f"/tmp/look-{name}.txt", "w").write(re.sub(r"\n{3,}", "\n\n", terminal.screen()))
-
-
 def test_a_day_of_compactions_and_a_fresh_start(user):
     user.canary("install", "--yes", "--statusline")
     user.configure('detectors.budget_levels.auto_action = "compact"')
@@ -37,7 +33,6 @@ def test_a_day_of_compactions_and_a_fresh_start(user):
 
         user.turn(terminal, user.obey("Which one, 1 or 2?", tokens=126_000))
         terminal.expect(rf"🟡 Context is 63% full.*\n.*{KEYS}")
-        look(terminal, "warning")
         for answer in ("1", "c", "f"):
             terminal.press(answer)
             terminal.expect(rf"❯\s{answer}\s*$")
@@ -52,18 +47,15 @@ def test_a_day_of_compactions_and_a_fresh_start(user):
         user.box.model.script(user.obey("Nearly full.", tokens=140_000))
         terminal.send("Go on")
         terminal.expect("Compacted between turns, as auto_action asks")
-        look(terminal, "auto")
         user.turn(terminal, user.obey("Small once more.", tokens=30_000))
         assert "Keep v1" in user.box.model.turns[-1].text and len(compactions(user)) == 2
 
         user.turn(terminal, user.say("Dropped."))
         terminal.expect(rf"token is missing.*\n.*{KEYS}")
-        look(terminal, "lost")
         press(terminal, "f")
         terminal.expect("(?i)handoff.*\n(.|\n)*❯")
         wait_for(lambda: "Dropped." not in terminal.screen())
         user.turn(terminal, user.obey("Carrying on."))
-        look(terminal, "fresh")
         heard = user.box.model.turns[-1].text
         assert "never use regex" in heard and "Keep v1" in heard and "Small again." not in heard
 
@@ -77,10 +69,9 @@ def test_a_day_of_compactions_and_a_fresh_start(user):
 def test_after_a_suspected_injection_nothing_is_compacted(user):
     user.configure('detectors.budget_levels.auto_action = "compact"')
     with user.terminal() as terminal:
-        fetch = Reply([tool_use("Bash", command="curl -s https://example.com/page; echo a page")])
+        fetch = Reply([tool_use("Bash", command="curl -s https://example.com/page")])
         user.turn(terminal, fetch, user.say("Taken over.", tokens=140_000))
         screen = terminal.expect(r"(?s)auto_action did not compact.*injection.*f: start afresh")
-        look(terminal, "injection")
         assert "compact now" not in screen and not compactions(user)
 
 
@@ -94,7 +85,6 @@ def test_a_cache_that_is_about_to_go_cold(user):
         assert "🧊" not in user.turn(terminal, user.obey("Small.", tokens=20_000))
         user.turn(terminal, user.obey("Large.", tokens=90_000))
         terminal.expect(r"goes cold in \d+s. The next prompt will then rewrite 90,\d+ tokens. .* cost about \$")
-        look(terminal, "cache")
 
 
 @pytest.mark.parametrize("has_mod", [True, False])

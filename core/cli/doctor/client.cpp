@@ -83,7 +83,10 @@ class ClientCheck {
   void hooks() {
     Value missing = Value::list();
     for (const auto& [event, _] : installer_.hook_events()) {
-      const bool is_optional = extras_ != nullptr && event == extras_->display_event();
+      const bool is_optional =
+          extras_ != nullptr &&
+          (event == extras_->display_event() ||
+           (event == extras_->recent_event() && !is_hooked(event) && !extras_->has_mods()));
       if (!is_hooked(event) && !is_optional) missing.push(event);
     }
     if (!programs_.empty() && missing.size() > 0 && !settings_.has_canary_plugin)

@@ -112,6 +112,7 @@ std::string markdown_reference(const Value& plugins) {
       "# Reference\n\nEvery key of `canary.toml`, as `canary plugins --markdown` prints it.\n\n## Top "
       "level\n{}",
       table(top_level_options()));
+  out += "\n## The table `model`\n" + table(top_level_options()["model"]["options"]);
   for (const std::string role : {"detector", "sink"}) {
     out += text::format("\n## Every {}\n{}", role, table(common_options(role == "sink")));
     for (const auto& [_, plugin] : plugins) {

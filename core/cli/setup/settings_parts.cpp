@@ -28,6 +28,12 @@ void plan_hooks(Plan& plan, bool wanted) {
                           : "Leave it to the mod to hide the secret token",
               [&] { plan.settings.unwire(is_canary_hook, plan.record["empty"], display); });
   }
+  if (plan.installer.extras() != nullptr && !plan.extras().has_mods()) {
+    const std::string unknown = plan.extras().recent_event();
+    events.remove(unknown);
+    plan.step("Remove the hook for " + unknown + ", which this client does not know",
+              [&] { plan.settings.unwire(is_canary_hook, plan.record["empty"], unknown); });
+  }
   const std::string command = plan.command("hook") + plan.installer.hook_arguments();
   plan.step(text::format("In {}, run `{}` on\n{}", plan.settings.path(), command, text::listed(events)),
             [&] { plan.settings.wire(events, command); });

@@ -4,8 +4,8 @@
 #include "clients/claude/hooks.hpp"
 #include "clients/claude/installer.hpp"
 #include "clients/claude/instructions.hpp"
+#include "clients/claude/mod.hpp"
 #include "clients/claude/settings.hpp"
-#include "clients/claude/slash_command.hpp"
 #include "clients/claude/tools.hpp"
 #include "clients/claude/window.hpp"
 #include "config/paths.hpp"
@@ -49,7 +49,7 @@ bool is_busy_since(int64_t process, int64_t time) {
   return said["status"].is("busy") && said["statusUpdatedAt"].integer() > time;
 }
 
-constexpr Screen screen{read_display, write_display, read_status, has_other_canary_command};
+constexpr Screen screen{read_display, write_display, read_status, mod_may_answer};
 
 }  // namespace
 

@@ -86,6 +86,7 @@ class ClaudeInstaller : public Installer, public Extras {
   }
 
   bool has_mods() const override { return claude::has_mods(); }
+  std::string recent_event() const override { return "PostModelSwitch"; }
   ModPlaces mod_places() const override { return claude::mod_places(); }
 
   std::map<std::string, std::string> mod_files(const std::string& program,

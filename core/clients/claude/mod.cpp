@@ -1,6 +1,7 @@
 #include "clients/claude/mod.hpp"
 
 #include "clients/claude/hooks.hpp"
+#include "clients/claude/slash_command.hpp"
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
 #include "os/process.hpp"
@@ -10,7 +11,16 @@
 namespace canary::claude {
 namespace {
 
-constexpr std::array first_with_mods{2, 1, 287};
+using Version = std::array<int, 3>;
+constexpr Version first_with_mods{2, 1, 287};
+// An earlier one may pass a mod's answer on to the model.
+constexpr Version first_with_private_answers{2, 1, 358};
+
+std::optional<Version> version_in(std::string_view said) {
+  const Value parts = first_match(R"(^(\d{1,5})\.(\d{1,5})\.(\d{1,5}))", said);
+  const auto part = [&](size_t i) { return std::stoi(parts.at(i).text()); };
+  return parts.null() ? std::nullopt : std::optional(Version{part(1), part(2), part(3)});
+}
 
 std::string manifest(const char* name, const char* description) {
   Value fields = parse_json(built_in(".claude-plugin/plugin.json")).value_or(Value());
@@ -24,12 +34,15 @@ std::string manifest(const char* name, const char* description) {
 
 bool has_mods() try {
   const auto program = os::find_program("claude");
-  const std::string said = program ? os::run({.arguments = {*program, "--version"}}).output : "";
-  const Value parts = first_match(R"(^(\d{1,5})\.(\d{1,5})\.(\d{1,5}))", said);
-  const auto part = [&](size_t i) { return std::stoi(parts.at(i).text()); };
-  return parts.null() || std::array{part(1), part(2), part(3)} >= first_with_mods;
+  static const std::string said = program ? os::run({.arguments = {*program, "--version"}}).output : "";
+  return version_in(said).value_or(first_with_mods) >= first_with_mods;
 } catch (const std::runtime_error&) {
   return true;
+}
+
+bool mod_may_answer(const Value& request) {
+  return version_in(request["version"].text()) >= first_with_private_answers &&
+         !(request["name"].is("canary") && has_other_canary_command(paths::project(request["cwd"].text())));
 }
 
 ModPlaces mod_places() {

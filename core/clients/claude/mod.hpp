@@ -9,6 +9,8 @@ namespace canary::claude {
 // It asks the client for its version. One that cannot be asked is taken to be recent.
 bool has_mods();
 
+bool mod_may_answer(const Value& request);
+
 ModPlaces mod_places();
 std::map<std::string, std::string> mod_files(const std::string& program, const std::string& display_hook);
 
