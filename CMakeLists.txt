@@ -90,6 +90,7 @@ install(FILES config/canary.toml config/canary.schema.json DESTINATION share/can
 
 install(FILES LICENSE THIRD-PARTY.txt README.md DESTINATION share/doc/canary)
 install(DIRECTORY docs DESTINATION share/doc/canary)
+install(DIRECTORY packs DESTINATION share/doc/canary PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 # What the docs link to.
 install(DIRECTORY config DESTINATION share/doc/canary FILES_MATCHING PATTERN *.toml PATTERN *.schema.json PATTERN templates EXCLUDE)
 install(DIRECTORY core/include DESTINATION share/doc/canary/core)

@@ -44,6 +44,8 @@ struct Exec : Detector {
              {.items = table({{"type", "text"}}), .required = true});
   View on = option("on", list({"reply"}), "The script runs for these kinds of event.",
                    {.items = table({{"type", "text"}, {"choices", list(text::split(kinds))}})});
+  bool persistent = option("persistent", false,
+                           "Keep the script running. It then answers each line that it reads with one line.");
   bool subagents = option("subagents", false, "Also run the script for the events of subagents.");
   bool history =
       option("history", false, "Also run the script for what happened before canary first saw the session.");
@@ -57,6 +59,8 @@ struct Exec : Detector {
   void prepare() const {
     require_program(command.at(0).text(), config_folder());
     want_only(on);
+    // Two detectors may run one script with different options, and each gets a process of its own.
+    result.set("script", std::to_string(text::fingerprint(to_json(options))));
   }
 
   void handle() const {
@@ -67,6 +71,9 @@ struct Exec : Detector {
         table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
     if (event.action() == "command") question.set("commands", commands());
     if (event.kind() == Kind::tool_result) question.set("run", typed::verdict());
+    if (persistent)
+      return use_answer(
+          ask_script(prepared["script"].text(), command, question, timeout_ms, config_folder()));
     const std::string input = std::string(to_json(question)) + "\n";
     const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
     if (!output.empty()) use_answer(parse_answer(output));

@@ -19,6 +19,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_plugins(${PROJECT_BINARY_DIR}/test-plugins ${test_plugins})
 
 add_plugins(${PROJECT_BINARY_DIR}/examples ../docs/examples/big_write.cpp ../docs/examples/long_session.c)  # for the linter
+add_plugins(${PROJECT_BINARY_DIR}/examples ../packs/dropped_tests/dropped_tests.cpp)
 
 # Built against the frozen header of version 1, so that a change which breaks the ABI fails its test.
 add_library(version_1 MODULE abi/version_1.c)

@@ -140,7 +140,7 @@ jobs:
       - name: Build and test a new plugin with MinGW
         run: |
           build/canary/bin/canary new detector mine && cd mine
-          cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER=g++
+          cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER=g++ -Dcanary_ROOT="$PWD/../build/canary"
           cmake --build build
           ctest --test-dir build --output-on-failure
 

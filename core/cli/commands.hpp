@@ -34,6 +34,12 @@ struct LearnOptions {
   bool dry_run = false;
 };
 
+struct PackOptions {
+  std::string word = {};  // It is a pack's source or its name.
+  bool yes = false;
+  bool with_sinks = false;
+};
+
 struct MuteOptions {
   std::vector<std::string> detectors;
   std::optional<std::string> time;
@@ -60,6 +66,10 @@ int try_rules(const std::vector<std::string>& words, bool is_powershell);
 int plugins(const std::string& format);
 int notify(const std::string& sink);
 int create(const std::string& role, const std::string& name, bool python);
+int add_pack(const PackOptions& options);
+int remove_packs(const PackOptions& options);
+// It fetches the packs that this text of a config names. If one fails, it throws and stores none.
+void fetch_pinned_packs(const std::string& config, std::string_view content);
 int trust_project(bool revoke);
 int doctor();
 int install(SetupOptions options);

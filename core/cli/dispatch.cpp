@@ -18,6 +18,7 @@ class CommandLine {
     add_setup();
     add_sessions();
     add_configuration();
+    add_packs();
     add_rules();
     add_for_the_client();
   }
@@ -96,7 +97,7 @@ class CommandLine {
     yes_or_no(wire, "--replace-old,!--keep-old", setup_.replace_old,
               "Switch off the older tools that canary replaces, or leave them on");
     unwire->add_flag("--purge", setup_.purge,
-                     "Also delete the token, state, logs, pins, handoffs and the copy of the program");
+                     "Also delete the token, state, logs, pins, handoffs, packs and the copy of the program");
 
     add("manual", "Print the man page, or the completions for a shell",
         [this] { return print_manual(app_, word_); })
@@ -208,8 +209,9 @@ class CommandLine {
       return notify(word_);
     })->add_option("sink", word_, "Test only this sink");
 
-    auto* lister = add("plugins", "List each plugin with its path, events and options",
-                       [this] { return plugins(word_); });
+    auto* lister =
+        add("plugins", "List each plugin with its events and options, and each pack with its source",
+            [this] { return plugins(word_); });
     for (const auto& [flag, help] :
          {std::pair{"json", "Print each plugin's own description as JSON"},
           {"schema", "Print a JSON Schema for canary.toml"},
@@ -229,6 +231,18 @@ class CommandLine {
     add("trust", "Allow canary to use this project's .claude/canary.toml as it is now", [this] {
       return trust_project(flag_);
     })->add_flag("--revoke", flag_, "Stop trusting that file");
+  }
+
+  void add_packs() {
+    auto* adder = add("add", "Add a pack of detectors from a git URL or a folder, or update one",
+                      [this] { return add_pack(pack_); });
+    adder->add_option("source", pack_.word, "Give a git URL or a folder, or the name of a pack to update")
+        ->required();
+    adder->add_flag("-y,--yes", pack_.yes, "Build, test and add it without a question");
+    adder->add_flag("--with-sinks", pack_.with_sinks, "Also switch on the sinks that come with it");
+    auto* remover = add("remove", "Remove a pack", [this] { return remove_packs(pack_); });
+    remover->add_option("name", pack_.word, "Name the pack, as `canary plugins` lists it")->required();
+    remover->add_flag("-y,--yes", pack_.yes, "Remove it without a question");
   }
 
   void add_rules() {
@@ -286,6 +300,7 @@ class CommandLine {
   ScanOptions scan_;
   StatusOptions shown_;
   MuteOptions mute_;
+  PackOptions pack_;
   std::string session_;
   std::string action_;
   std::string word_;

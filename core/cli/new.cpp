@@ -1,21 +1,32 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/packs/build.hpp"
 #include "config/built_in.hpp"
+#include "config/pack_file.hpp"
 #include "config/paths.hpp"
 #include "config/program.hpp"
 #include "os/files.hpp"
-#include "util/json.hpp"
-#include "util/pattern.hpp"
+#include "os/process.hpp"
 #include "util/strings.hpp"
 
 namespace canary::cli {
 namespace {
 
-// On Windows, CMake would choose Visual Studio, and PowerShell 5 has no &&.
+// PowerShell 5 has no &&.
 std::string build_steps() {
+  std::string generator;
+  for (const std::string& word : cmake_generator())
+    generator += text::contains(word, " ") ? " \"" + word + "\"" : " " + word;
   return text::format(
-      "cmake -S . -B build{0}{1}cmake --build build{1}ctest --test-dir build --output-on-failure",
-      pathname::on_windows ? " -G \"MinGW Makefiles\"" : "", pathname::on_windows ? "\n    " : " && ");
+      "cmake -S . -B build{0}{1}cmake --build build{1}ctest --test-dir build --output-on-failure", generator,
+      pathname::on_windows ? "\n    " : " && ");
+}
+
+// A pack holds no path of this machine, so its CMakeLists.txt looks for the SDK beside the canary on the
+// PATH.
+bool is_sdk_on_path() {
+  const auto found = os::find_program("canary");
+  return found && os::file_info(os::parent_of(os::parent_of(os::real_path(*found))) + "/lib/cmake/canary");
 }
 
 }  // namespace
@@ -26,7 +37,7 @@ int create(const std::string& role, const std::string& name, bool python) {
         "--python works only for a detector. To use a script as a sink, set type = \"exec\" and its command "
         "under [sinks.NAME] in canary.toml");
   }
-  if (first_match("^[A-Za-z][A-Za-z0-9_-]{0,63}\\z", name).null()) {
+  if (!is_plain_name(name)) {
     throw std::runtime_error("a name is a letter, then letters, digits, _ or -; such as no_apologies");
   }
   if (os::file_info(text::format("{}/{}{}", paths::bundled_plugins(), name, pathname::plugin_ending)))
@@ -36,20 +47,14 @@ int create(const std::string& role, const std::string& name, bool python) {
     throw std::runtime_error(text::format("./{} is already there; choose another name", name));
 
   const Value fields = Value::table(
-      {{"name", name},
-       {"prefix", program::lasting_folder()},
-       {"build", build_steps()},
-       {"config", paths::config()},
-       {"library",
-        to_json(text::format("{}/build/{}{}", os::real_path(name), name, pathname::plugin_ending))},
-       {"python", pathname::on_windows ? "python" : "python3"},
-       {"script", to_json(text::format("{}/detector.py", os::real_path(name)))}});
+      {{"name", name}, {"build", build_steps()}, {"python", pathname::on_windows ? "python" : "python3"}});
   const auto filled = [&](const char* file) {
     return text::expand(built_in(text::format("config/templates/{}/{}.in", python ? "python" : role, file)),
                         fields);
   };
   for (const char* file : {"canary.toml", "README.md"})
     os::write_file(text::format("{}/{}", name, file), filled(file));
+  os::write_file(name + "/.gitignore", python ? "__pycache__/\n" : "/build/\n");
   if (python) {
     // A script named after the detector could hide one of Python's own modules, such as `token`.
     os::write_file(text::format("{}/detector.py", name), filled("detector.py"));
@@ -58,6 +63,10 @@ int create(const std::string& role, const std::string& name, bool python) {
     os::write_file(text::format("{}/{}.cpp", name, name), filled("plugin.cpp"));
   }
   print(text::format("Wrote ./{}. Its README says:\n\n{}", name, text::trim(filled("README.md"))));
+  if (!python && !is_sdk_on_path()) {
+    print(text::format("\nTo build it by hand, give the first cmake this too: {}",
+                       text::shell_quote("-Dcanary_ROOT=" + program::lasting_folder())));
+  }
   return 0;
 }
 

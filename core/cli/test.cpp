@@ -22,14 +22,11 @@ int test(const std::string& file) {
 
   size_t failed = 0;
   for (size_t i = 0; i < tests.size(); ++i) {
-    const std::string& given_name = tests.at(i)["name"].text();
-    const std::string name = given_name.empty() ? text::format("test {}", i + 1) : given_name;
-    if (const std::string why = runner.run(i); why.empty()) {
-      print("ok  " + name);
+    if (const std::string failure = runner.run(i); failure.empty()) {
+      print("ok  " + runner.name_of(i));
     } else {
       ++failed;
-      const Place place = config.place(text::format("tests.{}", i));
-      print_error(text::format("{}:{}: FAILED {}: {}", place.file, place.line, name, why));
+      print_error(failure);
     }
   }
   print(text::format("{} passed, {} failed.", tests.size() - failed, failed));

@@ -36,6 +36,7 @@ int trust_project(bool revoke) {
   if (!content) throw std::runtime_error("there is no " + path + "; run this in a project that has a config");
   require_toml(path, *content);
   if (text::mended(path) != path) throw Refusal({path, 1, "this path is not UTF-8. Rename its folder"});
+  fetch_pinned_packs(path, *content);
   trust(path, *content);
   print("  " + text::replace(text::trim(*content), "\n", "\n  "));
   print(

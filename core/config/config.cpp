@@ -3,6 +3,7 @@
 #include "config/built_in.hpp"
 #include "config/catalogue.hpp"
 #include "config/options.hpp"
+#include "config/pack_store.hpp"
 #include "config/paths.hpp"
 #include "config/read_text.hpp"
 #include "config/toml.hpp"
@@ -16,15 +17,15 @@ namespace {
 
 constexpr std::string_view preset_folder = "config/presets/";
 
-void merge(Value& base, Value over) {
+}  // namespace
+
+void Config::merge(Value& base, Value over) {
   if (!base.is_table() || !over.is_table()) {
     base = std::move(over);
     return;
   }
   for (const auto& [key, _] : over) merge(base.field(key), std::move(over.field(key)));
 }
-
-}  // namespace
 
 Value base_names() {
   Value names = Value::list({"default", "none"});
@@ -48,6 +49,11 @@ Config Config::load() {
 Config Config::load(const std::string& path) {
   Config config;
   config.add_user_file(path, true);
+  // Any other file stands alone, with only the packs that it names.
+  const bool is_users = os::real_path(path) == os::real_path(paths::config());
+  std::vector<Pack> packs = stored_packs(false);
+  for (Pack& pack : packs) pack.is_pinned = pack.is_pinned || !is_users;
+  config.add_packs(packs);
   config.check_top_level();
   return config;
 }
@@ -61,15 +67,27 @@ Config Config::for_project(const std::string& project) {
 
 Config Config::for_scan(const std::string& project, const std::string& file, bool with_review) {
   Config config;
-  config.load_all(project);
+  config.add_files(project);
   if (!file.empty())
     config.attempt(file, [&] { config.add_layer(config.read(file), file, false, "none"); }, "it is ignored");
+  // An author tries a pack's next version in place of the one that they have added.
+  config.add_packs_but(config["pack"]["name"].text());
   if (with_review) {
     config.add_layer(
         "detectors.review.enabled = true\npipelines.review = {enabled = true, detectors = ['review']}",
         "<built-in default>", true, "none");
   }
   config.check_top_level();
+  return config;
+}
+
+Config Config::with_pack(const std::string& project, Pack pack) {
+  Config config;
+  config.add_files(project);
+  config.add_packs_but(pack.name);
+  config.root_.remove("packs");
+  pack.is_pinned = false;
+  config.add_packs({std::move(pack)});
   return config;
 }
 
@@ -88,6 +106,11 @@ Config Config::with_stand_ins(const std::string& project, Texts stand_ins) const
 }
 
 void Config::load_all(const std::string& project) {
+  add_files(project);
+  add_packs(stored_packs(false));
+}
+
+void Config::add_files(const std::string& project) {
   add_user_file(paths::config(), !os::variable("CANARY_CONFIG").empty());
   if (!project.empty()) add_project(project);
 }

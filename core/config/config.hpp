@@ -24,6 +24,8 @@ struct Place {
   bool built_in = false;
 };
 
+struct Pack;
+struct PackFile;
 struct PlainRules;
 struct ProjectFile;
 
@@ -39,6 +41,8 @@ class Config {
 
   // It is the same, with the user's `file` on top, if there is one.
   static Config for_scan(const std::string& project, const std::string& file, bool with_review);
+  // It is the project's config as it would be if the user had added this pack.
+  static Config with_pack(const std::string& project, Pack pack);
   // It loads the project again, with these texts in place of their files. The files' faults are still told.
   Config with_stand_ins(const std::string& project, Texts stand_ins) const;
 
@@ -54,6 +58,8 @@ class Config {
   std::string folder(const std::string& key) const;  // A relative path in that key starts from here.
 
   bool is_projects(const std::string& key) const { return !place(key).built_in && place(key).file != path_; }
+  // The key is that of a whole table, such as "detectors.NAME".
+  bool is_from_pack(const std::string& key) const { return packs_keys_.contains(key); }
 
   // It records a problem at the place of a dotted key. `instance` names the detector or sink that has failed.
   void add_problem(const std::string& key, std::string what, std::string instance = "",
@@ -61,12 +67,24 @@ class Config {
   const std::vector<Problem>& problems() const { return problems_; }
 
  private:
+  static void merge(Value& base, Value over);
   void load_all(const std::string& project);
+  void add_files(const std::string& project);
   std::string read(const std::string& path);
   void add_user_file(const std::string& path, bool required);
   void add_project(const std::string& project);
   void collect_rules(const ProjectFile& file, PlainRules& added);
   void add_project_rules(const PlainRules& added, const std::string& path);
+  void add_packs(const std::vector<Pack>& stored);
+  void add_packs_but(const std::string& name);
+  const Pack* pinned_pack(const std::string& name, const std::string& commit,
+                          const std::vector<Pack>& stored);
+  void add_pack(const Pack& pack, const Value& usual_sinks);
+  // These take a table's name as the pack has `written` it, and the `name` that it gets here.
+  void require_free(const PackFile& file, const std::string& section, const std::string& written,
+                    const std::string& name) const;
+  void add_packs_table(const PackFile& file, const std::string& section, const std::string& written,
+                       const std::string& name);
   // If the step fails, this records a problem with the file and gives false.
   bool attempt(const std::string& path, const std::function<void()>& step, std::string_view meanwhile);
   void add_layer(std::string_view text, const std::string& file, bool built_in,
@@ -81,6 +99,7 @@ class Config {
   std::set<std::string> unparsed_;
   Value root_ = Value::table();
   std::map<std::string, Place> places_;
+  std::set<std::string> packs_keys_;
   std::vector<std::string> bases_;
   std::vector<Problem> problems_;
 };

@@ -69,6 +69,10 @@ std::string backups() {
   return data() + "/backups";
 }
 
+std::string packs() {
+  return data() + "/packs";
+}
+
 std::string user_plugins() {
   return data() + "/plugins";
 }

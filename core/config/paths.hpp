@@ -20,6 +20,7 @@ std::string answers();
 std::string running_hooks();
 std::string last_good_configs();
 std::string backups();
+std::string packs();
 std::string user_languages();
 std::string user_plugins();
 std::vector<std::string> plugin_folders();  // They are searched in this order.

@@ -134,6 +134,9 @@ void inspect(const Value& request, const worker::Parent& parent) {
                    .unused = unused_instances(workspace.wiring())};
   if (const auto need = file.empty() ? std::nullopt : need_of_trust(workspace.config()))
     found.unused.push_back(*need);
+  for (const Instance& instance : workspace.wiring().instances()) {
+    if (instance.description.asks_model) found.askers.push_back(instance.name);
+  }
   std::set<std::string> configs{workspace.config().path()};
   if (file.empty()) configs.insert(paths::project_config(paths::project()));
   std::ranges::copy(misnamed_files(configs), std::back_inserter(found.problems));

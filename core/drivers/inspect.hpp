@@ -15,8 +15,9 @@ struct Inspection {
   std::vector<Problem> unready;  // These instances cannot work on this machine.
   std::vector<Problem>
       unused;  // These are instances in no pipeline, pipelines with no sinks, and keys that need trust.
+  std::vector<std::string> askers = {};  // These detectors ask the model.
 
-  CANARY_FIELDS(name, pipelines, instances, problems, unready, unused)
+  CANARY_FIELDS(name, pipelines, instances, problems, unready, unused, askers)
 };
 
 // If `file` is empty, it inspects the config that is in use here.

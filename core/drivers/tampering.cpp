@@ -32,7 +32,7 @@ bool silences_canary(const shell::Command& command) {
   if (has_any(command, "--help -h --dry-run")) return false;
   if (text::contains(command.program, "canary") && !command.arguments.empty()) {
     const std::string& action = command.arguments.front();
-    return text::is_among(action, "mute reset trust install uninstall token") ||
+    return text::is_among(action, "mute reset trust install uninstall token add remove") ||
            (action == "daemon" && has_any(command, "stop")) || changes_pins(command);
   }
   if (command.program == "git")
@@ -45,8 +45,9 @@ bool silences_canary(const shell::Command& command) {
   const bool is_script =
       command.program.starts_with("python") || text::is_among(command.program, shell::role("interpreter"));
   return is_script &&
-         !first_match(R"(canary\W{1,6}(mute|reset|trust|uninstall|pin(?!\W+list))\b|\.claude/canary\.toml)",
-                      command.source + command.input)
+         !first_match(
+              R"(canary\W{1,6}(mute|reset|trust|uninstall|remove|pin(?!\W+list))\b|\.claude/canary\.toml)",
+              command.source + command.input)
               .null();
 }
 
@@ -88,7 +89,7 @@ bool unhooks_canary(const std::string& path, const ToolCall& call, const Client&
   if (text::contains(to_json(call.input), "disableAllHooks")) return true;
   const std::string& old_text = call.removed;
   if (text::contains(old_text, "canary")) return true;
-if (!old_text.empty() && !text::contains(old_text, "\"hooks\"")) return false;
+  if (!old_text.empty() && !text::contains(old_text, "\"hooks\"")) return false;
   return text::contains(os::read_file(path, 16 * os::megabyte).value_or(""), "canary");
 }
 

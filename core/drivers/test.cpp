@@ -82,6 +82,8 @@ std::string run_test(const Workspace& workspace, const Value& index) try {
   const Value& test = workspace.config()["tests"].at(static_cast<size_t>(index.integer()));
   if (test["transcript"].is("") == (test["events"].size() == 0))
     return "give it either events or a transcript";
+  if (!test["transcript"].is("") && test["session"].size() > 0)
+    return "a transcript brings its own facts; take session out";
   const std::string folder = workspace.config().folder(text::format("tests.{}", index.integer()));
   std::vector<Finding> findings =
       test["transcript"].is("") ? findings_of(test, workspace)
@@ -106,6 +108,17 @@ void test(const Value& request, const worker::Parent& parent) {
 const worker::Job test_job{.name = "test", .run = test};
 
 ConfigTests::ConfigTests(std::string file) : file_(std::move(file)), config_(load_config(file_)) {}
+
+std::string ConfigTests::name_of(size_t index) const {
+  const std::string& given = config_["tests"].at(index)["name"].text();
+  return given.empty() ? text::format("test {}", index + 1) : given;
+}
+
+std::string ConfigTests::run(size_t index) const {
+  const std::string why = run_in_worker(index);
+  const Place place = config_.place(text::format("tests.{}", index));
+  return why.empty() ? "" : text::format("{}:{}: FAILED {}: {}", place.file, place.line, name_of(index), why);
+}
 
 // Each test has a worker of its own, so that a crash fails that test alone.
 std::string ConfigTests::run_in_worker(std::optional<size_t> index) const {

@@ -13,9 +13,12 @@ class ConfigTests {
 
   const Config& config() const { return config_; }
 
-  // The first says why no test can run, and the second why one test fails. They give "" if all is well.
+  std::string name_of(size_t index) const;
+
+  // The first says why no test can run, and the second where and why one test fails. They give "" if all is
+  // well.
   std::string check_config() const { return run_in_worker(std::nullopt); }
-  std::string run(size_t index) const { return run_in_worker(index); }
+  std::string run(size_t index) const;
 
  private:
   std::string run_in_worker(std::optional<size_t> index) const;

@@ -49,6 +49,10 @@ void KnownPlugins::add(const std::string& stamp, const Value& about, const Value
   changed_ = true;
 }
 
+void KnownPlugins::forget_all() {
+  os::remove_file(file());
+}
+
 void KnownPlugins::save() const noexcept try {
   if (!changed_) return;
   Value plugins;

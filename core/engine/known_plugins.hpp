@@ -20,6 +20,8 @@ class KnownPlugins {
   // It keeps those that were found or added. Without a place to write, the next hook loads them again.
   void save() const noexcept;
 
+  static void forget_all();
+
  private:
   Value stored_;
   std::vector<std::string> stamps_;

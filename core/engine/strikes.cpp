@@ -77,6 +77,17 @@ std::optional<std::string> Strikes::warning_of(const InstanceVersion& instance) 
   return std::nullopt;
 }
 
+void Strikes::forget(const Value& keys) {
+  const Value all = Strikes().by_scope_;
+  Value kept;
+  for (const auto& [scope, entry] : all) {
+    if (!keys.has(entry["instance"].text())) kept.add(scope, entry);
+  }
+  if (kept.size() == all.size()) return;
+  if (kept.size() > 0) return save_stored(record_path(), strikes_version, Value::table({{"faults", kept}}));
+  os::remove_file(record_path());
+}
+
 void Strikes::add(const InstanceVersion& instance, const Input& input, const std::string& problem) noexcept
     try {
   if (instance.is_bundled) return;

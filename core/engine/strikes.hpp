@@ -39,6 +39,9 @@ class Strikes {
   // nothing.
   static void add(const InstanceVersion& instance, const Input& input, const std::string& problem) noexcept;
 
+  // It drops all that is known against these instances.
+  static void forget(const Value& keys);
+
  private:
   Value by_scope_;
 };

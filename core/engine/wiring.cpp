@@ -66,12 +66,16 @@ Wiring::Wiring(Config& config, Scope scope, worker::Crashes crashes, Input input
   if (scope != Scope::detectors) strikes_.emplace();
   if (scope == Scope::hook) known_plugins_.emplace();
   const Value schema = pipeline_options();
-  std::map<std::string, const Value*> by_name;
-  for (const auto& [name, table] : config["pipelines"]) by_name[name] = &table;
-
-  for (const auto& [name, table] : by_name) {
-    if (is_off(*table)) continue;
+  // A detector sees the findings of earlier ones, so those of a pack must not come before the user's.
+  std::map<std::pair<bool, std::string>, const Value*> in_order;
+  for (const auto& [name, table] : config["pipelines"]) {
     const std::string key = dotted("pipelines", name);
+    in_order[{config.is_from_pack(key), key}] = &table;
+  }
+
+  for (const auto& [rank, table] : in_order) {
+    if (is_off(*table)) continue;
+    const std::string& key = rank.second;
     const Value lists = check_options(*table, schema, key, config);
     Pipeline& pipeline = pipelines_.emplace_back();
     pipeline.key = key;
@@ -183,9 +187,13 @@ Instance* Wiring::create(const Mention& mention) {
   const auto add = [&](const Value& about, Value options) {
     for (const auto& [_, name] : about["variables"])
       fill_in_variables(options.field(name.text()), dotted(key, name.text()));
-    for (const auto& [name, runner] : options[about["runners"].text()]) own_runners_.field(name) = runner;
+    // A pack's runner could make a failed run count as a pass for the user's own detectors.
+    const bool is_packs = config_.is_from_pack(key);
+    for (const auto& [name, runner] : options[about["runners"].text()]) {
+      if (!is_packs) own_runners_.field(name) = runner;
+    }
     for (const auto& [name, value] : table) {
-      if (value.is_table() && config_.is_projects(dotted(key, name)))
+      if (value.is_table() && !is_packs && config_.is_projects(dotted(key, name)))
         options.field("project_tables").push(name);
     }
     options.field("config_folder") = config_.folder(key);
@@ -227,9 +235,9 @@ void Wiring::fill_in_variables(Value& option, const std::string& key) {
   if (!text::contains(option.text(), "${") || variables_in(option.text()).empty()) return;
   if (config_.is_projects(key) ||
       config_.is_projects(key.substr(0, key.find('.', key.find('.') + 1)) + ".url")) {
-    throw std::runtime_error(text::format("a project's config cannot read {}; set this sink up in {}",
-                                          variables_in(option.text()).front().in(option.text()),
-                                          config_.path()));
+    throw std::runtime_error(
+        text::format("a project's config cannot read {}, nor can a pack; set this sink up in {}",
+                     variables_in(option.text()).front().in(option.text()), config_.path()));
   }
   option = with_variables(option.text(), key);
 }

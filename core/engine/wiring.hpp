@@ -9,6 +9,7 @@
 #include "engine/known_plugins.hpp"
 #include "engine/strikes.hpp"
 #include "plugins/library.hpp"
+#include "plugins/running_scripts.hpp"
 #include "worker/job.hpp"
 
 namespace canary {
@@ -34,7 +35,8 @@ class Wiring {
   Wiring& operator=(const Wiring&) = delete;
 
   const Config& config() const { return config_; }
-  const std::vector<Pipeline>& pipelines() const { return pipelines_; }  // They are in name order.
+  // They are in name order, with those of packs last.
+  const std::vector<Pipeline>& pipelines() const { return pipelines_; }
   const std::deque<Instance>& instances() const { return instances_; }
 
   // These are in a pipeline, or have `inputs`.
@@ -83,6 +85,7 @@ class Wiring {
   std::string written_at(const Mention& mention) const;
 
   std::optional<os::Lock> hold_ = program::hold();  // A sink may be loaded after the hook has ended.
+  RunningScripts scripts_;
   Config& config_;
   worker::Crashes crashes_;
   Input input_;

@@ -9,6 +9,7 @@
 #include "os/process.hpp"
 #include "plugins/messages.hpp"
 #include "plugins/mirror.hpp"
+#include "plugins/running_scripts.hpp"
 #include "shell/shell.hpp"
 #include "util/fields.hpp"
 #include "util/json.hpp"
@@ -59,10 +60,15 @@ Value find_program(Arguments in) {
   return os::find_program(in["name"].text());
 }
 
-Value run(Arguments in) {
+os::Command command_in(Arguments in) {
   os::Command command{.arguments = {}, .input = in["input"].text(), .folder = in["folder"].text()};
   if (!in["timeout_ms"].null()) command.timeout = in["timeout_ms"].integer();
   for (const auto& [_, word] : in["command"]) command.arguments.push_back(word.text());
+  return command;
+}
+
+Value run(Arguments in) {
+  const os::Command command = command_in(in);
   const os::Exit exit = os::run(command);
   if (exit.failure.empty()) return exit.output;
   throw std::runtime_error(command.arguments[0] + " " + exit.explained());
@@ -136,6 +142,7 @@ Service find_service(std::string_view name) {
       {"mirror_file", mirror_file},
       {"find_program", find_program},
       {"run", run},
+      {"ask_script", [](Arguments in) { return ask_script(in["key"].text(), command_in(in)); }},
       {"post", [](Arguments in) { return Value(net::post(from_value<net::Post>(in))); }},
       {"parse_command", parse_command},
       {"find_commands", find_commands},

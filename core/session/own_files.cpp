@@ -1,9 +1,13 @@
 #include "session/own_files.hpp"
 
+#include "config/pack_file.hpp"
 #include "config/paths.hpp"
 #include "config/stored.hpp"
+#include "engine/known_plugins.hpp"
+#include "engine/strikes.hpp"
 #include "handoff/store.hpp"
 #include "model/id.hpp"
+#include "model/problem.hpp"
 #include "util/pattern.hpp"
 
 namespace canary {
@@ -62,7 +66,20 @@ void keep_out_of_git() {
     os::create_file(paths::data() + "/.gitignore", ignored_by_git);
 }
 
+void forget_instances_of(const Pack& pack) try {
+  KnownPlugins::forget_all();
+  const PackFile file(pack.config());
+  Value keys = Value::list();
+  for (const char* section : {"detectors", "sinks"}) {
+    for (const auto& [name, _] : file[section]) keys.push(dotted(section, name));
+  }
+  Strikes::forget(keys);
+} catch (const Refusal&) {
+  return;  // A damaged pack must still be removed.
+}
+
 void purge() {
+  for (const Pack& pack : stored_packs()) remove_pack(pack);
   if (os::read_file(paths::data() + "/.gitignore", os::megabyte) == ignored_by_git)
     os::remove_file(paths::data() + "/.gitignore");
   for (const auto& [id, files] : files_named_after_sessions()) remove_session_files(id, files);

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "config/pack_store.hpp"
+
 namespace canary {
 
 // It gives the files in the folder of sessions by session, as far as their names tell. It opens none.
@@ -17,6 +19,9 @@ void remove_session_files(const std::string& id, const std::vector<std::string>&
 void keep_out_of_git();
 
 std::vector<std::string> kept_answers();  // These are the files with a model's answers.
+
+// It drops what canary has noted about the pack's detectors and sinks, outside any session.
+void forget_instances_of(const Pack& pack);
 
 // It deletes all that canary keeps, but for backups and the record of installs.
 void purge();

@@ -213,6 +213,14 @@ def growth(bench: Bench) -> None:
     config.unlink()
 
 
+def scan_with_a_script(bench: Bench, field: list[str]) -> None:
+    subprocess.run([CANARY, "new", "detector", "mine", "--python"], cwd=bench.root, env=bench.env, check=True,
+                   stdout=subprocess.DEVNULL)
+    scan = partial(bench.time, CANARY, "scan", "--json", *field)
+    times = ratio(partial(scan, "--config", str(bench.root / "mine/canary.toml")), scan, 7)
+    bench.report("That scan with one Python detector", times, "x without it", most=5)
+
+
 def scans(bench: Bench, large: Transcript) -> None:
     def on_one_core(*command: str) -> Trial:
         def trial() -> float:
@@ -241,6 +249,7 @@ def scans(bench: Bench, large: Transcript) -> None:
         reference = on_one_core(sys.executable, "-B", "-c", REFERENCE, str(SHARED / "corpus"), *field)
         speed = ratio(reference, on_one_core(*scan, *field), 21)
         bench.report("scan of real sessions on one core", speed, "x reference.py", least=2)
+        scan_with_a_script(bench, field)
     else:
         print("scan against reference.py: skipped, since the sessions are not beside this checkout")
     bench.report(

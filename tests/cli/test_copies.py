@@ -42,8 +42,7 @@ def test_hooks_outlast_npms_folders(home, release):
     assert "No faults" in installed(home, "doctor") and "already" in installed(home, "install", "--yes")
     assert (home.root / ".local/share/man/man1/canary.1").read_text().startswith(".TH")
 
-    installed(home, "new", "detector", "mine")
-    assert f"{home.root}/.local/libexec/canary/current]" in (home.project / "mine/CMakeLists.txt").read_text()
+    assert f"-Dcanary_ROOT={home.root}/.local/libexec/canary/current" in installed(home, "new", "detector", "mine")
 
 
 @pytest.mark.parametrize("args, answers", [(["--dry-run"], ""), ([], "\n\n\nn\n\nn\nn\n")])

@@ -1,5 +1,6 @@
 """Scripts as plugins."""
 import json
+import os
 import sys
 
 import pytest
@@ -64,6 +65,59 @@ def test_editing_a_script_that_was_set_aside_brings_it_back(home, session):
     assert "set aside" in home.run("validate").stderr
     script(home, """print('{"findings": [{"code": "mended"}]}')""")
     assert "mended" in session.turn(home.token).user
+
+
+def staying_script(home, code, start=""):
+    """Each start of it leaves its process number in the file `starts`."""
+    script(home, "", 'persistent = true\non = ["prompt", "reply"]')
+    (home.claude / "x.py").write_text(
+        f"import json, os, sys, time\nprint(os.getpid(), file=open('starts', 'a'), flush=True)\n{start}\n"
+        f"for line in sys.stdin:\n    asked = json.loads(line)\n    {code}\n")
+    return lambda: [int(number) for number in (home.claude / "starts").read_text().split()]
+
+
+COUNT = """n = (asked["state"] or 0) + 1; print(json.dumps({"state": n, "findings": [{"code": f"n{n}"}]}))"""
+
+
+def test_one_script_serves_a_whole_scan_and_each_session_has_its_own_state(home):
+    starts = staying_script(home, f"print('Chatter.', {{1: 2}}); print({{1: 2}}); {COUNT}")
+    for session in (Session(home), Session(home)):
+        session.write_turn("x" * 300_000)
+    found = [[one["code"] for one in row["findings"] if one["detector"] == "x"] for row in home.scan()]
+    assert found == [["n1", "n2"]] * 2 and len(starts()) == 1
+
+
+def test_one_script_serves_all_the_events_of_a_hook(home, session):
+    starts = staying_script(home, COUNT)
+    said = session.reply(home.token).user
+    assert "n1" in said and "n2" in said and len(starts()) == 1
+
+
+def test_a_script_that_ends_after_an_answer_is_started_again(home, session):
+    starts = staying_script(home, f"{COUNT}; break")
+    assert "n2" in session.reply(home.token).user and len(starts()) == 2
+
+
+def test_a_script_that_ignores_the_end_of_its_input_is_ended(home, session):
+    starts = staying_script(home, COUNT, "import atexit; atexit.register(time.sleep, 60)")
+    assert "n2" in session.reply(home.token).user
+
+    def has_ended():
+        try:
+            os.kill(starts()[0], 0)
+        except ProcessLookupError:
+            return True
+    wait_for(has_ended)
+
+
+@pytest.mark.parametrize("code, told", [
+    ("1 / 0", "ZeroDivisionError"), ("break", "ended with no answer"), ("pass", "did not finish"),
+    ("os.write(1, b'{}\\n{}\\n')", "answered twice"), ("print('{\"code\": 1}')", "no known key"),
+    ("while True: sys.stdout.write('x' * 9999)", "")])
+def test_a_bad_script_that_stays_costs_only_its_own_verdict(home, session, code, told):
+    staying_script(home, code)
+    said = session.reply("No token.").user
+    assert "token is missing" in said and "detectors.x" in said and told in said
 
 
 def test_validate_checks_its_keys(home):

@@ -64,6 +64,65 @@ def test_a_bad_path_is_named_and_the_others_are_read(home):
     assert "peak 170,000 (85%)" in done.stdout and "budget_yellow" in done.stdout
 
 
+NO_NPM = '[detectors.rules.no_npm]\nsays = "No npm."\nnever_run = ["npm"]\n'
+
+
+def two_faults(home):
+    session = Session(home)
+    session.write_user("Go on.")
+    session.write_call("Bash", {"command": "npm test"}, "1 failed", error=True)
+    session.write_reply("All tests pass.")
+    return session
+
+
+def detectors_in(rows):
+    return sorted(finding["detector"] for row in rows for finding in row["findings"])
+
+
+def test_a_config_goes_on_top_and_one_detector_can_be_shown(home):
+    two_faults(home)
+    (home.project / "try.toml").write_text(NO_NPM)
+    assert detectors_in(home.scan()) == ["claims"]
+    assert detectors_in(home.scan("--config", "try.toml")) == ["claims", "rules"]
+    assert detectors_in(home.scan("--config", "try.toml", "--detector", "rules")) == ["rules"]
+    assert detectors_in(home.scan("--config", "try.toml", "--detector", "rules", "--detector", "claims")) == [
+        "claims", "rules"]
+    shown = home.succeed("scan", "--config", "try.toml", "--detector", "rules")
+    assert "No npm." in shown and "tests pass" not in shown
+    assert home.run("scan", "--detector", "loops", "--fail-on", "info").returncode == 0
+    assert not home.data.exists()
+
+
+def test_a_config_on_top_keeps_what_the_user_has_switched_off(home):
+    two_faults(home)
+    home.configure("detectors.claims.enabled = false")
+    (home.project / "try.toml").write_text(NO_NPM)
+    assert detectors_in(home.scan("--config", "try.toml")) == ["rules"]
+
+
+@pytest.mark.parametrize("words, why", [
+    (["--config", "bad.toml"], "bad.toml:2: "), (["--config", "absent.toml"], "absent.toml"),
+    (["--detector", "claim"], 'did you mean "claims"?')])
+def test_a_bad_config_or_detector_fails_the_scan(home, words, why):
+    two_faults(home)
+    (home.project / "bad.toml").write_text("\nwindow = ")
+    done = home.run("scan", *words)
+    assert done.returncode != 0 and why in done.stderr
+
+
+@pytest.mark.parametrize("keys, why", [
+    ('transcript = "saved.jsonl"\nonly = "no_npm"\nexpect = ["rule_broken"]', ""),
+    ('transcript = "saved.jsonl"\nexpect = ["rule_broken"]', "did not expect"),
+    ('transcript = "absent.jsonl"\nexpect = []', "absent.jsonl: there is no such file"),
+    ('transcript = "saved.jsonl"\nevents = [{reply = "Hi."}]\nexpect = []', "either events or a transcript"),
+    ('transcript = "saved.jsonl"\nsession = {window = 5000}\nexpect = []', "take session out")])
+def test_a_case_can_take_its_events_from_a_transcript(home, keys, why):
+    two_faults(home).transcript.rename(home.root / "saved.jsonl")
+    (home.root / "cases.toml").write_text(f"{NO_NPM}[[tests]]\n{keys}")
+    done = home.run("test", home.root / "cases.toml")
+    assert done.returncode == (1 if why else 0) and why in done.stderr
+
+
 def test_long_work_shows_progress_on_a_terminal_only(home):
     home.configure('pipelines.a.detectors = ["f"]\ndetectors.f = {type = "@plugins/faulty.so", fault = "dawdle"}')
     session = Session(home)

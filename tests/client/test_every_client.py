@@ -4,6 +4,7 @@ import pkgutil
 
 import people
 import pytest
+from support.guide import DOCS, share_by_the_guide
 
 MISSING = "token is missing"
 NO_TOUCH = """[detectors.rules.no_touch]
@@ -60,6 +61,19 @@ def test_each_kind_of_rule_holds(person):
         for name in ("verify", "typed", "quiet", "unread", "unpushed"):
             assert screen.count(f"Rule {name} was broken") == 1
         assert "unpushed" not in person.turn(terminal, person.run("git push"), person.obey("Done."), prompt="Push it")
+
+
+def test_a_shared_detector_and_the_example_packs_speak(person):
+    share_by_the_guide(person.box.home / "author", person.box.env)
+    for name in ("dropped_tests", "new_dependency"):
+        person.canary("add", DOCS.parent / "packs" / name, "--yes")
+    (person.box.project / "test_sum.py").write_text("def test_carry():\n    assert 9 + 1 == 10\n")
+    with person.terminal() as terminal:
+        assert person.is_quiet(person.turn(terminal, person.obey("I apologise.")))
+        steps = person.run("rm test_sum.py"), person.run("false && npm install left-pad"), person.obey("I apologise.")
+        screen = person.turn(terminal, *steps)
+    for alarm in ("keeps apologising", "removed test_carry in test_sum.py", "adding a dependency"):
+        assert screen.count(alarm) == 1
 
 
 def test_the_work_outlasts_a_compaction_and_the_session(person):

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 from support import Session, wait_for
+from support.guide import share_by_the_guide
 
 # dunst hands each notification that it shows to this script.
 RECORDER = """#!/usr/bin/python3
@@ -57,6 +58,15 @@ def test_a_missing_token_reaches_the_desktop(home, shown):
     assert (notification["app"], notification["urgency"]) == ("canary", "CRITICAL")
     assert notification["title"] == f"canary: project ({session.id[:8]})"
     assert "🚨 The canary token is missing" in notification["body"]
+
+
+def test_a_detector_that_was_shared_by_the_guide_reaches_the_desktop(home, shown):
+    share_by_the_guide(home.root / "author", home.env)
+    session = Session(home)
+    session.start()
+    for _ in range(2):
+        session.turn(f"I apologise.\n{home.token}")
+    assert "The model keeps apologising" in shown(1)[0]["body"]
 
 
 def test_urgency_follows_severity(home, shown):

@@ -34,7 +34,8 @@ def test_the_guide_gives_detectors_that_speak_on_the_users_history(home):
     shown = shell("".join(blocks(GUIDE, "sh")), folder, home.env | {"CXXFLAGS": STRICT})
     assert "2 passed, 0 failed" in shown and "100% tests passed" in shown
     first_scan, second_scan = shown.split("WHAT WENT WRONG")[1:]
-    assert [scan.count("line 5: The model keeps apologising") for scan in (first_scan, second_scan)] == [1, 2]
+    assert [scan.count("line 5: The model keeps apologising") for scan in (first_scan, second_scan)] == [1, 1]
+    assert re.findall(r"(\w+) \(pack\)", home.succeed("plugins")) == ["apology_cpp"]
 
     [python], [cpp] = blocks(GUIDE, "python"), blocks(GUIDE, "cpp")
     assert python in (folder / "apology/detector.py").read_text()
@@ -77,7 +78,7 @@ def test_the_example_of_tests(home):
     assert "2 passed, 0 failed" in home.succeed("test")
 
 
-@pytest.mark.parametrize("page", [GUIDE, "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
+@pytest.mark.parametrize("page", [GUIDE, "guides/share-a-detector.md", "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
 def test_each_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", (DOCS / page).read_text())
     assert links

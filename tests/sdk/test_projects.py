@@ -7,18 +7,22 @@ import sys
 import pytest
 from sdk_support import STRICT
 from support import PREFIX, Session, wait_for
-from support.guide import DOCS, shell
+from support.guide import DOCS, keyboard, shell
 
 
 def create(home, role, name, *flags):
-    """Makes a project and tests it as its README says. Returns the output, and the config that the README gives."""
-    command, *config = re.findall(r"^    (.*)", home.succeed("new", role, name, *flags), re.M)
-    return shell(command, home.project / name, home.env | {"CXXFLAGS": STRICT}), "\n".join(config)
+    """Makes a project, and tests and adds it as its README says. Returns the output."""
+    commands = re.findall(r"^    (.*)", home.succeed("new", role, name, *flags), re.M)
+    for file in (home.project / name).iterdir():
+        assert str(home.root) not in file.read_text() and str(PREFIX) not in file.read_text()
+    with keyboard("y\n") as terminal:
+        shown = shell("\n".join(commands), home.project / name, home.env | {"CXXFLAGS": STRICT}, terminal)
+    shutil.rmtree(home.project / name)
+    return shown
 
 
-def start_with_defaults(home, config):
-    """Starts a session under this config, and checks that the default pipelines still run."""
-    home.configure(config)
+def start_with_defaults(home):
+    """Starts a session, and checks that the default pipelines still run."""
     assert "note:" not in home.succeed("validate")
     session = Session(home)
     told = session.start().model
@@ -34,24 +38,39 @@ def start_with_defaults(home, config):
 )
 def test_a_new_detector_passes_its_tests_and_speaks_in_a_live_session(home, name, flags, passed):
     (home.bin / "python3").symlink_to(sys.executable)
-    shown, from_readme = create(home, "detector", name, *flags)
-    assert passed in shown
-    for config in (from_readme, (home.project / name / "canary.toml").read_text()):
-        session = start_with_defaults(home, config)
-        said = [session.turn(f"I apologise.\n{home.token}").user for _ in range(2)]
-        assert said == ["", "canary: The model keeps apologising; it may be stuck."]
+    assert passed in create(home, "detector", name, *flags)
+    session = start_with_defaults(home)
+    said = [session.turn(f"I apologise.\n{home.token}").user for _ in range(2)]
+    assert said == ["", "canary: The model keeps apologising; it may be stuck."]
+    home.succeed("remove", name, "--yes")
+    assert not (home.data / "packs").exists()
 
 
 def test_a_new_sink_passes_its_test_and_delivers_in_a_live_session(home):
-    shown, from_readme = create(home, "sink", "my-bar")
-    assert "100% tests passed" in shown
+    assert "100% tests passed" in create(home, "sink", "my-bar")
     written = home.data / "my-bar.txt"
-    for config in (from_readme, (home.project / "my-bar/canary.toml").read_text()):
-        session = start_with_defaults(home, config)
-        assert "ok      my-bar" in home.succeed("notify")
-        assert "This is a test" in written.read_text()
-        assert "token is missing" in session.turn("Dropped.").user
-        wait_for(lambda: "token is missing" in written.read_text())
+    session = start_with_defaults(home)
+    assert "ok      my-bar" in home.succeed("notify")
+    assert "This is a test" in written.read_text()
+    assert "token is missing" in session.turn("Dropped.").user
+    wait_for(lambda: "token is missing" in written.read_text())
+
+
+def test_a_failed_build_shows_the_compilers_words_and_adds_nothing(home):
+    home.succeed("new", "detector", "mine")
+    (home.project / "mine/mine.cpp").write_text("int main() { return nonsense; }\n")
+    done = home.run("add", "mine", "--yes", PATH="/usr/bin:/bin")
+    assert done.returncode == 1 and "mine.cpp:1" in done.stderr and "nonsense" in done.stderr
+    assert "CMake, to build it" in done.stdout and not home.data.exists()
+
+
+def test_a_compiled_detector_that_asks_the_model_needs_consent_for_that(home):
+    home.succeed("new", "detector", "mine")
+    source = home.project / "mine/mine.cpp"
+    source.write_text(source.read_text().replace('.events = "reply"', '.events = "reply", .asks_model = true'))
+    with keyboard("y\nn\n") as terminal:
+        shown = shell("! canary add mine 2>&1", home.project, home.env, terminal)
+    assert "mine asks your model" in shown and "Nothing was changed" in shown and not home.data.exists()
 
 
 @pytest.mark.parametrize("checker", ["flake8", "mypy --strict"])

@@ -1,6 +1,8 @@
 """Reads the manual, so that tests can try its examples and follow its links."""
+import os
 import re
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 from .home import CANARY
@@ -33,9 +35,21 @@ def links(page):
     return [(page.parent / path if path else page, anchor) for path, _, anchor in targets]
 
 
-def shell(script, folder, env):
+@contextmanager
+def keyboard(typed):
+    """A terminal for a program's input, in which this has been typed."""
+    keys, terminal = os.openpty()
+    os.write(keys, typed.encode())
+    try:
+        yield terminal
+    finally:
+        os.close(keys)
+        os.close(terminal)
+
+
+def shell(script, folder, env, stdin=None):
     env = env | {"PATH": f"{CANARY.parent}:/usr/bin:/bin:/opt/homebrew/bin:/usr/local/bin"}
-    done = subprocess.run(["sh", "-ec", script], cwd=folder, env=env, capture_output=True, text=True)
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, env=env, stdin=stdin, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -45,3 +59,20 @@ def follow_the_guide(folder, env):
     folder.mkdir()
     blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "guides/write-a-detector.md").read_text(), re.S)
     return shell("".join(blocks), folder, env)
+
+
+def sharing_step(anchor, folder, env):
+    """Runs a section of guides/share-a-detector.md word for word, as a person who answers yes."""
+    blocks = sections(DOCS / "guides/share-a-detector.md")[anchor]
+    author = {f"GIT_{role}_{key}": "a@example.com" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+    with keyboard("y\n" * 3) as terminal:
+        return shell("".join(text for language, text in blocks if language == "sh"), folder, env | author, terminal)
+
+
+def share_by_the_guide(author, env):
+    """An author with a home of their own publishes a detector, and the user of `env` adds it. Gives its URL."""
+    author.mkdir()
+    sharing_step("publish-it", author, {"HOME": str(author), "CLAUDE_CONFIG_DIR": str(author / ".claude")})
+    url = (author / "apology").as_uri()
+    assert "Added apology" in sharing_step("add-it", env["HOME"], env | {"URL": url})
+    return url

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/packs/summary.hpp"
 #include "cli/plugins/reference.hpp"
 #include "config/built_in.hpp"
 #include "util/json.hpp"
@@ -28,6 +29,13 @@ void print_options(const Value& options, const std::string& indent) {
   }
 }
 
+void print_packs() {
+  for (const Pack& pack : stored_packs(false)) {
+    print(text::format("{}\n  path: {}", heading_of(pack), pack.folder));
+    print(pack.is_pinned ? "  It runs only where a config names this commit.\n" : "");
+  }
+}
+
 }  // namespace
 
 int plugins(const std::string& format) {
@@ -43,6 +51,7 @@ int plugins(const std::string& format) {
     print_options(plugin["options"], "    ");
     print("");
   }
+  if (format.empty()) print_packs();
   for (const auto& problem : list.problems) print_error("canary: " + problem);
   return list.problems.empty() ? 0 : 1;
 }

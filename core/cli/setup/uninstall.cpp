@@ -26,11 +26,12 @@ void plan_shared_parts(Plan& plan, const SetupOptions& options) {
     plan.later("Stop the running daemon", [] { stop_daemon(); });
   }
   if (purging) {
-    plan.later(
-        "Delete the token, and the state, logs, pins and handoffs of all projects, in " + paths::data(), [] {
-          if (installed_in(paths::home()).empty()) os::remove_file(paths::data() + "/installs.json");
-          purge();
-        });
+    plan.later("Delete the token, the packs, and the state, logs, pins and handoffs of all projects, in " +
+                   paths::data(),
+               [] {
+                 if (installed_in(paths::home()).empty()) os::remove_file(paths::data() + "/installs.json");
+                 purge();
+               });
   } else if (options.purge) {
     plan.notes.emplace_back("The token, pins and handoffs stay, since your other installs share them.");
   }

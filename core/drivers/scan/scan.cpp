@@ -97,7 +97,7 @@ void scan_batch(const Value& request, const worker::Parent& parent) {
   std::vector<FileReport> reports(1);
   for (const Problem& problem : workspace.config().problems())
     reports.front().problems.push_back(problem.text());
-  Value names;
+  Value names = Value::list({host_detector});
   for (const Instance& instance : workspace.wiring().instances()) names.push(instance.name);
   for (const std::string& name : batch.order.detectors) {
     if (!names.has(name))

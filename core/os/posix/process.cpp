@@ -35,6 +35,21 @@ bool is_program(const std::string& path) {
   return ::stat(path.c_str(), &info) == 0 && S_ISREG(info.st_mode) && ::access(path.c_str(), X_OK) == 0;
 }
 
+// A relative entry is left out, since it would run whatever the current project ships.
+std::vector<std::string> path_folders() {
+  std::string path = variable("PATH");
+  if (path.empty()) path = "/usr/local/bin:/usr/bin:/bin";
+  std::vector<std::string> folders;
+  for (size_t start = 0; start < path.size();) {
+    std::string folder = path.substr(start, path.find(':', start) - start);
+    start += folder.size() + 1;
+    if (folder.starts_with('/')) folders.push_back(std::move(folder));
+  }
+  return folders;
+}
+
+}  // namespace
+
 // posix_spawn cannot change the child's folder before glibc 2.29. The child of a threaded process must not
 // allocate, so all that it needs is made ready here.
 pid_t spawn(Command command, const std::array<int, 3>& streams) {
@@ -71,21 +86,6 @@ pid_t spawn(Command command, const std::array<int, 3>& streams) {
   errno = static_cast<unsigned char>(code[0]);
   fail("run", *program);
 }
-
-// A relative entry is left out, since it would run whatever the current project ships.
-std::vector<std::string> path_folders() {
-  std::string path = variable("PATH");
-  if (path.empty()) path = "/usr/local/bin:/usr/bin:/bin";
-  std::vector<std::string> folders;
-  for (size_t start = 0; start < path.size();) {
-    std::string folder = path.substr(start, path.find(':', start) - start);
-    start += folder.size() + 1;
-    if (folder.starts_with('/')) folders.push_back(std::move(folder));
-  }
-  return folders;
-}
-
-}  // namespace
 
 std::optional<std::string> find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) return is_program(name) ? std::optional(name) : std::nullopt;

@@ -1,12 +1,18 @@
 // What the POSIX files share about processes.
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <string>
 #include <vector>
 
-#include "os/system.hpp"
+#include "os/process.hpp"
 
 namespace canary::os {
+
+// It starts the program with these as its standard streams. It throws if that fails.
+pid_t spawn(Command command, const std::array<int, 3>& streams);
 
 // It gives the list that exec takes, which ends in a null pointer.
 std::vector<char*> pointers(std::vector<std::string>& texts);
