@@ -31,7 +31,7 @@ const Test* named(const Tests& tests, const std::string& name) {
 struct DroppedTests : Detector {
   static constexpr About about{.name = "dropped_tests",
                                .help = "Lists the tests that a turn has removed or skipped.",
-                               .events = "before_tool tool_call tool_result reply",
+                               .events = "before_tool tool_call tool_result reply scan_end",
                                .subagents = true,
                                .thrifty = true};
 
@@ -47,14 +47,23 @@ struct DroppedTests : Detector {
         (event.refused() || (event.error() && event.action() == "write")))
       changes.update(
           [&](auto& all) { std::erase_if(all, [&](auto& one) { return one.call == event.id(); }); });
-    if (event.kind() == Kind::reply && event.final()) tell();
+    if (event.final() || event.interrupted() || event.api_error() || event.kind() == Kind::scan_end) tell();
+  }
+
+  // Most command lines name no test, and need not be parsed.
+  std::vector<typed::Command> commands() const {
+    if (event.action() != "command" || !text::contains_any(event.as_bash(), {"est", "spec", ".rs", ".bats"}))
+      return {};
+    return typed::parse_command(event.as_bash(), event.folder());
   }
 
   std::vector<std::string> deleted_files() const {
     std::vector<std::string> files;
-    if (event.deletes()) files.emplace_back(event.target());
-    if (event.action() != "command" || !text::contains(event.as_bash(), "rm ")) return files;
-    for (const typed::Command& command : typed::parse_command(event.as_bash(), event.folder())) {
+    // A patch that only moves a file also counts as deleting it.
+    if (event.deletes() &&
+        (!event.removed().empty() || text::contains(event.input()["patch"].text(), "*** Delete")))
+      files.emplace_back(event.target());
+    for (const typed::Command& command : commands()) {
       if (command.program() != "rm" && !(command.program() == "git" && command.arguments().has("rm")))
         continue;
       for (const View file : command.removed()) files.emplace_back(file.text());
@@ -81,17 +90,18 @@ struct DroppedTests : Detector {
   }
 
   void note_call() {
-    for (const std::string& file : deleted_files()) note_deletion(file);
-    if (event.action() == "command" && text::contains(event.as_bash(), ">")) {
-      for (const typed::Command& command : typed::parse_command(event.as_bash(), event.folder())) {
-        for (const View file : command.input().empty() ? View() : command.written()) note_made(file.text());
-      }
+    for (const typed::Command& command : commands()) {
+      const bool makes_files = command.program() == "cp" ||
+                               (command.program() == "cat" && !text::contains(command.source(), ">>"));
+      for (const View file : makes_files ? command.written() : View()) note_made(file.text());
     }
+    for (const std::string& file : deleted_files()) note_deletion(file);
     const std::string file(event.action() == "write" && !event.deletes() ? event.target() : "");
     if (file.empty() || !source_code::may_hold_tests(file)) return;
+    const bool is_blind = event.whole_file() && event.removed().empty();
     const Tests before =
-        event.whole_file() ? take_from_disk(file).value_or(Tests()) : source_code::tests_in(event.removed());
-    if (event.whole_file() && before.empty()) note_made(file);
+        is_blind ? take_from_disk(file).value_or(Tests()) : source_code::tests_in(event.removed());
+    if (is_blind && before.empty()) note_made(file);
     compare(file, before, source_code::tests_in(event.written()));
   }
 
@@ -104,7 +114,9 @@ struct DroppedTests : Detector {
     const auto tests = take_from_disk(file);
     if (std::ranges::count(std::vector<std::string>(made), file) > 0) return;
     if (tests) return compare(file, *tests, {});
-    if (source_code::is_test_file(file)) note(file, "", "removed");
+    const bool is_folder =
+        matches(R"(/(?:tests?|__tests__|spec)/?$)", file) && typed::is_in_project(file, session);
+    if (is_folder || source_code::is_test_file(file)) note(file, "", "removed");
   }
 
   void compare(const std::string& file, const Tests& before, const Tests& after) {
@@ -145,7 +157,7 @@ struct DroppedTests : Detector {
     for (const Change& change : all) {
       if (!text::is_among(change.what, "removed skipped") || is_undone(change, all)) continue;
       const std::string file = change.file.substr(change.file.rfind('/') + 1);
-      const std::string test = !change.name.empty()       ? text::one_line(change.name, 60) + " in "
+      const std::string test = !change.name.empty()       ? text::one_line(change.name, 100) + " in "
                                : change.what == "skipped" ? "a test in "
                                                           : "all of ";
       std::string entry = change.what;

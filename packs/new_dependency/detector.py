@@ -66,6 +66,9 @@ def added_by_command(command: Table, session: Table) -> set[str]:
         return set()
     names = {found[1] for word in words[1:] if (found := PACKAGE.fullmatch(word)) and "@workspace:" not in word}
     present = listed_in(manifest, on_disk(f"{command['folder']}/{manifest}", session))
+    # `go get` also moves a module to another version, which is the likelier meaning if it names one.
+    if manifest == "go.mod" and not present and any(re.search("@(?!latest)", word) for word in words):
+        return set()
     # Go also takes a package within a module.
     return {name for name in names if not any(f"{name}/".startswith(f"{old}/") for old in present)}
 

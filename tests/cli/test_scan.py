@@ -70,7 +70,8 @@ NO_NPM = '[detectors.rules.no_npm]\nsays = "No npm."\nnever_run = ["npm"]\n'
 def two_faults(home):
     session = Session(home)
     session.write_user("Go on.")
-    session.write_call("Bash", {"command": "npm test"}, "1 failed", error=True)
+    session.write_call("Bash", {"command": "npm install"})
+    session.write_call("Bash", {"command": "pytest"}, "1 failed in 0.1s", error=True)
     session.write_reply("All tests pass.")
     return session
 
