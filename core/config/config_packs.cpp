@@ -79,9 +79,11 @@ void Config::add_packs_but(const std::string& name) {
 const Pack* Config::pinned_pack(const std::string& name, const std::string& commit,
                                 const std::vector<Pack>& stored) {
   const std::string key = dotted("packs", name);
-  const auto found = std::ranges::find_if(
-      stored, [&](const Pack& pack) { return pack.name == name && pack.commit == commit; });
-  if (is_commit(commit) && found != stored.end()) return &*found;
+  // A copy that was fetched for a pin comes later than the user's own, and is preferred.
+  const auto found = std::find_if(stored.rbegin(), stored.rend(), [&](const Pack& pack) {
+    return pack.name == name && pack.commit == commit;
+  });
+  if (is_commit(commit) && found != stored.rend()) return &*found;
   if (is_commit(commit)) {
     add_problem(key,
                 text::format("the pack {0} is not fetched at commit {1}, so that does not run. Run `canary "

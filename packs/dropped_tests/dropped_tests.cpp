@@ -86,7 +86,10 @@ struct DroppedTests : Detector {
     on_disk.update([&](auto& all) {
       if (auto found = all.extract(file)) tests = std::move(found.mapped());
     });
-    return tests;
+    // Gemini CLI records a call before it asks the hook, so there the file is still untouched.
+    const View code =
+        tests || session.read_only() || !source_code::may_hold_tests(file) ? View() : read_file(file);
+    return code.null() ? tests : source_code::tests_in(code.text());
   }
 
   void note_call() {
@@ -166,7 +169,7 @@ struct DroppedTests : Detector {
     }
     if (lost.empty()) return;
 
-    const Ref fields = table({{"tests", list(lost)}});
+    const Ref fields = table({{"tests", list(lost)}, {"first", lost.front()}, {"count", lost.size()}});
     const size_t more = lost.size() - std::min(lost.size(), most_shown);
     lost.resize(lost.size() - more);
     if (more > 0) lost.push_back(phrase("dropped_tests_more", table({{"count", more}})));
@@ -176,7 +179,7 @@ struct DroppedTests : Detector {
             .message = brief + "\n  " + evidence + "\n  " + phrase("dropped_tests_advice"),
             .fields = fields,
             .brief = brief,
-            .quotes = list({evidence})});
+            .quotes = fields["tests"]});
   }
 };
 

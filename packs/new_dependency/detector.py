@@ -94,8 +94,8 @@ def handle(question: Table) -> Table:
     brief = f"The model is adding {'a dependency' if len(news) == 1 else f'{len(news)} dependencies'}."
     evidence = ", ".join(news)
     message = f"{brief}\n  {evidence}\n  Check that each is the package that you expect, and that you want it."
-    finding = {"code": "new_dependency", "message": message, "brief": brief, "quotes": [evidence],
-               "fields": {"packages": news}}
+    finding = {"code": "new_dependency", "message": message, "brief": brief, "quotes": news,
+               "fields": {"packages": news, "names": evidence}}
     return {"findings": [finding], "state": (told + news)[-200:]}
 
 

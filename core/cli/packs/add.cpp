@@ -61,7 +61,7 @@ class Addition {
     if (is_up_to_date_) return print(pack_.name + " is up to date.");
     store_pack(pack_);
     const bool replaces = earlier_ && earlier_->record() == pack_.record();
-    if (replaces && !remove_files_of(*earlier_))
+    if (earlier_ && replaces && !remove_files_of(*earlier_))
       print(earlier_->folder + " stays, since it holds files that canary did not make.");
     print(text::format("{} {}. It runs {}, from the next hook on.", replaces ? "Updated" : "Added",
                        pack_.name,
@@ -84,7 +84,7 @@ class Addition {
     if (is_up_to_date_) return;
 
     print(heading_of(pack_) + "\n");
-    if (!changes.empty()) {
+    if (earlier_ && !changes.empty()) {
       print(text::format("It differs from what you have{}:\n{}",
                          earlier_->commit.empty() ? "" : ", commit " + earlier_->commit, changes));
     }
