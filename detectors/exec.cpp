@@ -67,22 +67,27 @@ struct Exec : Detector {
     if (!event.agent().empty() && !subagents) return;
     if (event.replay() && !history) return;
 
-    const Ref question =
-        table({{"event", event}, {"session", session}, {"options", options}, {"state", state}});
-    if (event.action() == "command") question.set("commands", commands());
+    // The question is built where it is needed, since copies of it would take most of a scan's time.
+    const Ref request = table({{"key", prepared["script"]},
+                               {"command", command},
+                               {"timeout_ms", timeout_ms},
+                               {"folder", config_folder()}});
+    const Ref question = request.field("question");
+    question.set("event", event);
+    question.set("session", session);
+    question.set("options", options);
+    question.set("state", state);
+    if (event.action() == "command") list_commands(question.field("commands"));
     if (event.kind() == Kind::tool_result) question.set("run", typed::verdict());
-    if (persistent)
-      return use_answer(
-          ask_script(prepared["script"].text(), command, question, timeout_ms, config_folder()));
+    if (persistent) return use_answer(service("ask_script", request));
     const std::string input = std::string(to_json(question)) + "\n";
     const std::string_view output = text::trim(run(command, input, timeout_ms, config_folder()));
     if (!output.empty()) use_answer(parse_answer(output));
   }
 
-  View commands() const {
-    const Ref all = list({});
+  void list_commands(Ref all) const {
+    all.clear(CANARY_LIST);
     for (const typed::Command& one : typed::parse_command(event.as_bash(), event.folder())) all.push(one);
-    return all;
   }
 
   void use_answer(View answer) const {

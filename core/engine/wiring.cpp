@@ -2,6 +2,7 @@
 
 #include "config/keys.hpp"
 #include "config/options.hpp"
+#include "config/paths.hpp"
 #include "config/toml.hpp"
 #include "config/variables.hpp"
 #include "os/files.hpp"

@@ -74,6 +74,12 @@ Value run(Arguments in) {
   throw std::runtime_error(command.arguments[0] + " " + exit.explained());
 }
 
+Value ask_running_script(Arguments in) {
+  os::Command command = command_in(in);
+  command.input = to_json(in["question"]) + "\n";
+  return ask_script(in["key"].text(), command);
+}
+
 shell::Start start_of(Arguments in) {
   return {in["folder"].text(), os::variable("HOME")};
 }
@@ -142,7 +148,7 @@ Service find_service(std::string_view name) {
       {"mirror_file", mirror_file},
       {"find_program", find_program},
       {"run", run},
-      {"ask_script", [](Arguments in) { return ask_script(in["key"].text(), command_in(in)); }},
+      {"ask_script", ask_running_script},
       {"post", [](Arguments in) { return Value(net::post(from_value<net::Post>(in))); }},
       {"parse_command", parse_command},
       {"find_commands", find_commands},

@@ -31,7 +31,8 @@ MANIFESTS = {
     "package.json": r'"(?!(?:version|node|npm|pnpm|bun|yarn|vscode)")(@?[a-z][\w./-]*)": *"(?:[\^~]|>=)?\d+\.[^" ]*"',
     "requirements.txt": r"^([A-Za-z][\w.-]*) *(?:[=<>~!\[;#].*)?$",
     "pyproject.toml": r"""["']([A-Za-z][\w.-]*)(?:\[.*?\])? *[=<>~!]=? *\d""",
-    "Cargo.toml": r'^(?!(?:rust-)?version|edition|resolver)([\w-]+) *= *(?:"[\^~=]?\d|\{(?!.*\bpath\b).*\b(?:version|git)\b)',
+    "Cargo.toml": r'^(?!(?:rust-)?version|edition|resolver)([\w-]+) *= *'
+                  r'(?:"[\^~=]?\d|\{(?!.*\bpath\b).*\b(?:version|git)\b)',
     "go.mod": r"^(?:require)?\s+([\w-]+\.[\w./-]+) v\d\S*$",
     "Gemfile": r"""^\s*gem ["']([\w-]+)""",
 }

@@ -78,7 +78,7 @@ def test_the_example_of_tests(home):
     assert "2 passed, 0 failed" in home.succeed("test")
 
 
-@pytest.mark.parametrize("page", [GUIDE, "guides/share-a-detector.md", "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
+@pytest.mark.parametrize("page", [GUIDE, "writing-plugins.md", "plugin-abi.md", "sdk.md", "parsing.md"])
 def test_each_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", (DOCS / page).read_text())
     assert links

@@ -121,16 +121,4 @@ inline std::string_view run(View command, std::string_view input = {}, int64_t t
       .text();
 }
 
-// Sends one line of JSON to a program that stays running, and returns the next JSON object that it prints on
-// a line. Calls with the same `key` share one process, which ends with the hook or the scan.
-inline View ask_script(std::string_view key, View command, View question, int64_t timeout_ms = 5000,
-                       std::string_view folder = {}) {
-  const std::string input = std::string(to_json(question)) + "\n";
-  return service("ask_script", table({{"key", key},
-                                      {"command", command},
-                                      {"input", input},
-                                      {"timeout_ms", timeout_ms},
-                                      {"folder", folder}}));
-}
-
 }  // namespace canary
