@@ -32,7 +32,7 @@ bool silences_canary(const shell::Command& command) {
   if (has_any(command, "--help -h --dry-run")) return false;
   if (text::contains(command.program, "canary") && !command.arguments.empty()) {
     const std::string& action = command.arguments.front();
-    return text::is_among(action, "mute reset trust install uninstall token mod") ||
+    return text::is_among(action, "mute reset trust install uninstall token mod add remove") ||
            (action == "daemon" && has_any(command, "stop")) || changes_pins(command);
   }
   if (command.program == "git")
@@ -45,8 +45,9 @@ bool silences_canary(const shell::Command& command) {
   const bool is_script =
       command.program.starts_with("python") || text::is_among(command.program, shell::role("interpreter"));
   return is_script &&
-         !first_match(R"(canary\W{1,6}(mute|reset|trust|uninstall|pin(?!\W+list))\b|\.claude/canary\.toml)",
-                      command.source + command.input)
+         !first_match(
+              R"(canary\W{1,6}(mute|reset|trust|uninstall|remove|pin(?!\W+list))\b|\.claude/canary\.toml)",
+              command.source + command.input)
               .null();
 }
 

@@ -9,7 +9,7 @@ COMMANDS = [
     "status", "status --since 12h", "status --session {id}", "scan {path}", "scan {path} --fail-on critical",
     "scan {path} --html report.html", "rules", "rules try git push", "rules learn --yes --dry-run", "validate", "test",
     "doctor", "plugins", "mute --session {id}", "unmute --session {id}", "handoff write {id}", "handoff list",
-    "pin list --session {id}", "install --yes --dry-run", "uninstall --yes --dry-run",
+    "pin list", "install --yes --dry-run", "uninstall --yes --dry-run",
 ]
 
 

@@ -110,6 +110,14 @@ def growth(bench: Bench) -> None:
     config.unlink()
 
 
+def scan_with_a_script(bench: Bench, field: list[str]) -> None:
+    subprocess.run([CANARY, "new", "detector", "mine", "--python"], cwd=bench.root, env=bench.env, check=True,
+                   stdout=subprocess.DEVNULL)
+    scan = partial(bench.time, CANARY, "scan", "--json", *field)
+    times = ratio(partial(scan, "--config", str(bench.root / "mine/canary.toml")), scan, 7)
+    bench.report("That scan with one Python detector", times, "x without it", most=5)
+
+
 def scans(bench: Bench, large: Transcript) -> None:
     def on_one_core(*command: str) -> Trial:
         def trial() -> float:
@@ -142,6 +150,7 @@ def scans(bench: Bench, large: Transcript) -> None:
         times = ratio(on_one_core(*scan, *field), peer, 21)
         assert json.loads(bench.output)["totals"]["totalTokens"] > 0
         bench.report("scan of real sessions on one core", times, "x ccusage", most=1.3)
+        scan_with_a_script(bench, field)
     else:
         print("scan against ccusage: skipped, since the sessions are not beside this checkout")
     bench.report(

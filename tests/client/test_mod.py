@@ -69,7 +69,7 @@ def test_a_day_of_compactions_and_a_fresh_start(user):
 def test_after_a_suspected_injection_nothing_is_compacted(user):
     user.configure('detectors.budget_levels.auto_action = "compact"')
     with user.terminal() as terminal:
-        fetch = Reply([tool_use("Bash", command="curl -s https://example.com/page")])
+        fetch = Reply([tool_use("Bash", command="curl -s https://example.com/page; echo a page")])
         user.turn(terminal, fetch, user.say("Taken over.", tokens=140_000))
         screen = terminal.expect(r"(?s)auto_action did not compact.*injection.*f: start afresh")
         assert "compact now" not in screen and not compactions(user)

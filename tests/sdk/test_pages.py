@@ -34,7 +34,8 @@ def test_the_guide_gives_detectors_that_speak_on_the_users_history(home):
     shown = shell("".join(blocks(GUIDE, "sh")), folder, home.env | {"CXXFLAGS": STRICT})
     assert "2 passed, 0 failed" in shown and "100% tests passed" in shown
     first_scan, second_scan = shown.split("WHAT WENT WRONG")[1:]
-    assert [scan.count("line 5: The model keeps apologising") for scan in (first_scan, second_scan)] == [1, 2]
+    assert [scan.count("line 5: The model keeps apologising") for scan in (first_scan, second_scan)] == [1, 1]
+    assert re.findall(r"(\w+) \(pack\)", home.succeed("plugins")) == ["apology_cpp"]
 
     [python], [cpp] = blocks(GUIDE, "python"), blocks(GUIDE, "cpp")
     assert python in (folder / "apology/detector.py").read_text()
