@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(canary VERSION 0.2.0 LANGUAGES C CXX)
+project(canary VERSION 0.3.0 LANGUAGES C CXX)
 
 option(CANARY_TESTS "Build the tests" OFF)
 option(CANARY_WERROR "Treat compiler warnings as errors" ${CANARY_TESTS})

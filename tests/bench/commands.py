@@ -10,6 +10,7 @@ COMMANDS = [
     "scan {path} --html report.html", "rules", "rules try git push", "rules learn --yes --dry-run", "validate", "test",
     "doctor", "plugins", "mute --session {id}", "unmute --session {id}", "handoff write {id}", "handoff list",
     "pin list", "install --yes --dry-run", "uninstall --yes --dry-run",
+    "add ./mine --yes; remove mine --yes",
 ]
 
 
@@ -19,7 +20,11 @@ def furnish(bench: Bench, times: int) -> dict[str, object]:
     case = "[[tests]]\nname = 't{}'\nevents = [{{kind = 'before_prompt', text = 'Go on.'}}]\nexpect = []\n"
     (bench.claude / "canary.toml").write_text(model + rules(5 * times) + "".join(map(case.format, range(times))))
     (bench.root / "CLAUDE.md").write_text("".join(f"- Never run `thing{n}`.\n" for n in range(10 * times)))
+    os.chdir(bench.root)
     bench.time(CANARY, "install", "--yes")
+    bench.time(CANARY, "new", "detector", "mine", "--python")
+    for n in range(10 * times):
+        (bench.root / f"mine/note{n}.txt").write_text("A file of the pack.")
     for _ in range(2 * times):
         bench.session(10_000)
     transcript = bench.session(500_000 * times)
@@ -28,7 +33,8 @@ def furnish(bench: Bench, times: int) -> dict[str, object]:
 
 def milliseconds(bench: Bench, command: str) -> float:
     os.chdir(bench.root)
-    return 1000 * statistics.median(bench.time(CANARY, *command.split()) for _ in range(5))
+    return 1000 * statistics.median(sum(bench.time(CANARY, *part.split()) for part in command.split(";"))
+                                    for _ in range(5))
 
 
 def commands(small: Bench, large: Bench) -> None:

@@ -83,3 +83,14 @@ def test_uninstall_undoes_the_other_clients(home, session):
     assert len(files()) == 4
     home.succeed("uninstall", "--yes")
     assert files() == []
+
+
+@pytest.mark.parametrize("session", RELEASES[2:], ids=lambda path: path.name, indirect=True)
+def test_the_pack_the_offer_and_the_recap_are_kept(home, session):
+    assert "source: " in home.succeed("plugins") and home.succeed("rules").count("A pack's rule.") == 1
+    offer = json.loads(home.succeed("mod", stdin=json.dumps({"event": "show", "session": session.id})))
+    assert [key["action"] for key in offer["keys"]] == ["fresh"]
+    [recap] = json.loads(home.succeed("status", "--since", "1h", "--json"))["sessions"]
+    assert (recap["title"], recap["last_test"]["outcome"]) == ("The first request.", "failed")
+    home.succeed("uninstall", "--yes", "--purge")
+    assert not (home.data / "packs").exists() and not (home.claude / "skills").exists()

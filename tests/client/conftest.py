@@ -6,7 +6,7 @@ import subprocess
 import uuid
 from pathlib import Path
 
-import people
+import people.claude
 import pytest
 from rig import Reply, Sandbox, Terminal, text, wait_for
 from support import CANARY
@@ -59,7 +59,7 @@ class User:
         self.box.model.script(*steps)
         terminal.send(prompt)
         wait_for(lambda: turns() > before)
-        screen = terminal.expect(rf"{re.escape(prompt)}(.|\n)*✻ \w+ for ")
+        screen = people.claude.turn_on(terminal, prompt)
         return " ".join(screen[screen.rindex(prompt):].split())
 
     @staticmethod

@@ -73,7 +73,7 @@ def test_the_work_outlasts_a_compaction_and_the_session(person):
         person.command(terminal, "pin Keep v1", "Pinned for session")
         assert "🟡 Context is 62% full" in turn(78)
         assert "🟠 Context is 78% full" in turn(79)
-        assert "Keep v1" not in person.heard
+        assert "Pinned for session" not in person.heard and "still true" not in person.heard
 
         person.compact(terminal)
         assert person.is_quiet(turn(10))

@@ -5,6 +5,13 @@ from rig import Reply, Sandbox, Terminal, text, tool_use
 from . import Anyone
 
 
+def turn_on(terminal, prompt):
+    """The screen down to the end of this prompt's turn. Below that, the mod may repeat an alarm."""
+    pattern = rf"(?s).*{re.escape(prompt)}.*✻ \w+ for "
+    terminal.expect(rf"{re.escape(prompt)}(.|\n)*✻ \w+ for ")
+    return re.match(pattern, terminal.settled())[0]
+
+
 class Person(Anyone):
     client = "claude"
     instruction_file = "CLAUDE.md"
@@ -28,7 +35,7 @@ class Person(Anyone):
         return sum(line.get("subtype") == "turn_duration" for line in lines)
 
     def wait_until_shown(self, terminal, prompt):
-        return terminal.expect(rf"{re.escape(prompt)}(.|\n)*✻ \w+ for ")
+        return turn_on(terminal, prompt)
 
     def compact(self, terminal):
         terminal.send("/compact")

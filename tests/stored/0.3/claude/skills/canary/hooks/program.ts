@@ -1,0 +1,1 @@
+export const command = (_root: string): string[] => ["/opt/old/bin/canary","mod"]
