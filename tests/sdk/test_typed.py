@@ -7,10 +7,14 @@ from support import Session
 
 FLAGS = set(
     "replay network outside mid_turn error refused empty tool_call api_error interrupted sent_back partial "
-    "window_guessed read_only can_refuse can_instruct".split()
+    "window_guessed read_only can_refuse can_instruct background deletes truncated whole_file behind can_ask scan "
+    "unattended timed_out only_comments".split()
 )
-NUMBERS = set("time tokens previous print window compact_at started now reset_at process turn".split())
+NUMBERS = set("time tokens previous print window compact_at started now reset_at process turn subagent_edits".split())
 LISTS = set("input changed_files todos standing_rules".split())
+# The page names these among the keys of an event, but they are values of a key.
+VALUES = set("person machine file hook record startup clear resume fork compact permission question green red user "
+             "transcript".split())
 
 
 def documented(heading, column):
@@ -49,11 +53,13 @@ def run_tests(home, cases):
         for event, facts, fields in cases
     )
     home.configure(f"extends = 'none'\npipelines.a.detectors = ['reader']\n{tests}")
-    assert f"{len(cases)} passed, 0 failed" in home.succeed("test")
+    done = home.run("test")
+    assert f"{len(cases)} passed, 0 failed" in done.stdout, done.stdout + done.stderr
 
 
 def test_each_key_of_an_event_or_session_has_a_function_that_reads_it(home):
-    keys = [key for key in documented("Events", "Key") if key not in ("kind", "calls", "health", "bash")]
+    keys = {"agent", "time", "replay", *documented("Events", "Key"), *documented("Events", "Keys")}
+    keys = sorted(keys - VALUES - {"calls", "health", "bash", "final"})
     facts = documented("Session", "Key")
     body = "".join(f'fields.set("event_{key}", event.{key}());\n' for key in keys)
     body += "".join(f'fields.set("session_{key}", session.{key}());\n' for key in facts)
