@@ -106,7 +106,7 @@ def test_each_key_of_a_finding_has_a_function_that_reads_it(home):
         CANARY_PLUGIN(Shower)""")
     finding = {
         "code": "c", "severity": "critical", "message": "m", "fields": {"n": 1}, "audience": "model",
-        "action": "deny", "repeat": True, "priority": 7, "brief": "b", "topic": "t", "details": "d",
+        "action": "deny", "repeat": True, "priority": 7, "brief": "b", "topic": "t", "details": "d", "urgent": True,
     }
     home.configure(
         "extends = 'none'\npipelines.a = {detectors = ['script'], sinks = ['shower']}\n[detectors.script]\n"
