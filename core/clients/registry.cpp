@@ -16,13 +16,15 @@ namespace canary {
 
 namespace {
 
-// It is the first line, or else the whole file if that is one JSON document.
+// It is the first line, or else the whole file if that is one JSON document. After a stray line, it is the
+// second.
 Value first_record(const os::File& file, std::string_view start) {
   const size_t end = start.find('\n');
   if (auto line = parse_json(start.substr(0, end))) return std::move(*line);
   const std::string more = file.read_at(0, std::min<uint64_t>(file.size(), 16 * os::megabyte));
   if (auto line = parse_json(std::string_view(more).substr(0, more.find('\n')))) return std::move(*line);
-  return parse_json(more).value_or(Value());
+  if (auto document = parse_json(more)) return std::move(*document);
+  return parse_json(text::first_line(std::string_view(more).substr(more.find('\n') + 1))).value_or(Value());
 }
 
 }  // namespace

@@ -37,6 +37,11 @@ def codes(home, *paths):
     return [finding["code"] for row in home.scan(*paths) for finding in row["findings"]]
 
 
+def test_a_stray_first_line_does_not_hide_the_format(home):
+    (path := home.root / "a.jsonl").write_bytes(b"// saved\n" + (RECORDINGS / "gemini/older-0.47.jsonl").read_bytes())
+    assert [(row["client"], row["skipped_lines"], row["prompts"]) for row in home.scan(path)] == [("gemini", 1, 4)]
+
+
 def test_a_chat_of_an_older_gemini_is_read(home):
     (row,) = home.scan(RECORDINGS / "gemini/older-0.47.jsonl")
     assert (row["client"], row["prompts"], row["compactions"]) == ("gemini", 4, 1)
