@@ -7,5 +7,5 @@ export default [
     files: ["bin/*"],
     languageOptions: { sourceType: "commonjs", globals: { console: "readonly", process: "readonly" } },
   },
-  ...typescript.configs.strict.map((config) => ({ ...config, files: ["mod/*"] })),
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ["mod/*.{ts,tsx}"] })),
 ];

@@ -69,8 +69,10 @@ function(add_suite name)
 endfunction()
 
 if(CANARY_CLIENT)
-  add_suite(client python3 -m rig ${PYTEST} client)
-  set_tests_properties(client PROPERTIES COST 900)  # It is slow and in one piece, so it starts first.
+  foreach(part 1 2)
+    add_suite(part${part}-client python3 -m rig ${PYTEST} client --part=${part}/2)
+    set_tests_properties(part${part}-client PROPERTIES COST 900)  # It is slow, so it starts first.
+  endforeach()
 endif()
 # The largest suite runs in parts, which ctest spreads over the cores. Each name ends in "cli", for `-R 'cli$'`.
 set(parts 4)

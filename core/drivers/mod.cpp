@@ -10,6 +10,7 @@
 #include "model/prompt_cache.hpp"
 #include "session/mutes.hpp"
 #include "session/state.hpp"
+#include "util/pattern.hpp"
 
 namespace canary {
 namespace {
@@ -124,9 +125,11 @@ Value answer_mod(const Value& request) {
   const ModAnswer answer(request, std::move(state));
   if (event.is("show")) return answer.show();
   if (event.is("act")) return answer.act(words);
-  if (event.is("failed"))
-    return Value::table(
-        {{"say", answer.say("mod_failed", Value::table({{"why", text::one_line(words, 200)}}))}});
+  if (event.is("failed")) {
+    // The client puts the mod's name and the call in front.
+    const Value why = first_match(R"(^(?:canary: )?(?:\$[\w.]+: )?(.*))", text::one_line(words, 200)).at(1);
+    return Value::table({{"say", answer.say("mod_failed", Value::table({{"why", why}}))}});
+  }
   if (!event.is("command") || !default_client().screen->mod_may_answer(request)) return Value::table();
   return Value::table({{"text", answer.run_command(std::string(text::trim(words)))}});
 }

@@ -29,7 +29,9 @@ Value names_in_use(const std::string& section, const Config& config) {
     if (!only_switches_off(table)) names.push(name);
   }
   for (const auto& [_, pipeline] : config["pipelines"]) {
-    for (const auto& [unused, listed] : pipeline[section]) names.push(listed);
+    for (const auto& [unused, listed] : pipeline[section]) {
+      if (!names.has(listed.text())) names.push(listed);
+    }
   }
   return names;
 }

@@ -4,6 +4,7 @@
 #include "config/toml_writing.hpp"
 #include "util/format.hpp"
 #include "util/json.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::learning {
@@ -87,6 +88,15 @@ void add_key(const std::string& key, const Value& values, Proposal& rule) {
   }
 }
 
+std::string heading_of(const std::string& file) {
+  const Value folder = first_match(R"(^([^./~].*/)(?:CLAUDE|AGENTS|GEMINI)\.md$)", file).at(1);
+  if (folder.null()) return "File: " + file + "\n\n";
+  return text::format(
+      "File: {0}\nIt applies only to the folder {1}, and its paths start there. Write each path from the top "
+      "of the project, as in /{1}dist/, and keep `files` within that folder.\n\n",
+      file, folder.text());
+}
+
 }  // namespace
 
 std::string Source::quote(int64_t line) const {
@@ -120,7 +130,7 @@ std::vector<llm::Question> questions_about(const Source& source) {
     const size_t size = questions.empty() ? SIZE_MAX : questions.back().prompt.size();
     if (size > longest_question || (size > longest_question * 3 / 4 && line.starts_with('#')))
       questions.push_back(
-          {std::string(built_in("config/prompts/learn.txt.in")), "File: " + source.name + "\n\n", schema()});
+          {std::string(built_in("config/prompts/learn.txt.in")), heading_of(source.name), schema()});
     questions.back().prompt +=
         text::format("{}: {}\n", number, line.substr(0, line.find_last_not_of(" \t\r") + 1));
   }

@@ -1,5 +1,6 @@
 #include "llm/model.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 #include "config/config.hpp"
@@ -17,7 +18,9 @@ namespace {
 std::string misfit(const Value& value, const Value& schema, const std::string& name) {
   constexpr std::array types{"null", "boolean", "integer", "number", "string", "array", "object"};
   const std::string_view type = types.at(static_cast<size_t>(value.type()));
-  const bool widens = type == "integer" && schema["type"].is("number");
+  const bool widens =
+      (type == "integer" && schema["type"].is("number")) ||
+      (type == "number" && schema["type"].is("integer") && std::trunc(value.real()) == value.real());
   if (schema["type"].is_text() && !schema["type"].is(type) && !widens)
     return text::format("{} is no {}", name, schema["type"].text());
   for (const auto& [_, key] : schema["required"]) {

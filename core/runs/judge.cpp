@@ -77,6 +77,25 @@ bool is_in_sight(const Command& run, const shell::Line& line) {
   return !run.flow.has_fallback && !run.flow.silenced && std::ranges::all_of(run.written, is_read_back);
 }
 
+// The last run may be another try at the same tests, or may follow a fix.
+bool ends_in_another_try(const shell::Line& line, const std::vector<Start>& tests) {
+  const Command& last = line.commands.at(tests.back().position);
+  const std::vector<std::string> scope = scope_of(last, tests.back());
+  // A loop over files is followed only once, with its pattern for a file.
+  if (tests.size() == 1)
+    return !text::contains(last.source, "$") || !text::contains(text::join(scope, " "), "*");
+  const auto between = std::span(line.commands)
+                           .subspan(tests.front().position, tests.back().position - tests.front().position);
+  const auto changes_code = [](const Command& one) {
+    return one.program == "git" || (!one.written.empty() && !one.flow.piped && one.program != "tee");
+  };
+  return std::ranges::any_of(between.subspan(1), changes_code) ||
+         std::ranges::all_of(tests, [&](const Start& one) {
+           const Command& command = line.commands.at(one.position);
+           return command.program == last.program && (scope.empty() || scope == scope_of(command, one));
+         });
+}
+
 }  // namespace
 
 std::string_view end_of(std::string_view output) {
@@ -140,6 +159,36 @@ Run judge(const shell::Line& line, const Start& start, bool is_alone, const Endi
     return conclude(Outcome::failed, {nullptr, text::one_line(trouble, 100), 0});
   if (pass) return conclude(Outcome::passed, *pass);
   run.looks_clean = ending.failed == false && says("trouble").empty() && is_in_sight(command, line);
+  return run;
+}
+
+std::optional<Run> earlier_failure(const shell::Line& line, const std::vector<Start>& tests,
+                                   const Ending& ending, const OwnRunners& own) {
+  const auto has_passed = [&](const Start& one) {
+    return ending.failed == false && std::ranges::count(line.passed_at_end, one.position) > 0;
+  };
+  if (tests.empty() || ending.is_cut_short || ends_in_another_try(line, tests) ||
+      (tests.size() > 1 && std::ranges::all_of(tests, has_passed)))
+    return std::nullopt;
+  const std::string output = text::mended(text::without_colours(end_of(ending.output)));
+  const Tallies tallies(runners_for(tests.back(), false, own), output);
+  const std::optional<Tally> failure = tallies.find(&Runner::failed);
+  if (!failure) return std::nullopt;
+
+  Run run;
+  run.kind = "test";
+  run.may_test = true;
+  run.outcome = Outcome::failed;
+  run.tally = failure->words;
+  run.failures = tallies.failures();
+  run.runner = failure->runner->id;
+  std::vector<std::string> commands;
+  // The output does not tell which of the runs it was.
+  for (const Start& one : tests) {
+    commands.push_back(line.commands.at(one.position).source);
+    std::ranges::copy(scope_of(line.commands.at(one.position), one), std::back_inserter(run.scope));
+  }
+  run.command = text::one_line(text::join(commands, "; "), 200);
   return run;
 }
 

@@ -20,4 +20,8 @@ std::string_view end_of(std::string_view output);
 Run judge(const shell::Line& line, const Start& start, bool is_alone, const Ending& ending,
           const OwnRunners& own);
 
+// A line may run several sets of tests. It gives a failure of one that the last run does not make up for.
+std::optional<Run> earlier_failure(const shell::Line& line, const std::vector<Start>& tests,
+                                   const Ending& ending, const OwnRunners& own);
+
 }  // namespace canary::runs

@@ -19,6 +19,7 @@ struct Runner {
   std::string_view hints = {};
   std::string_view good_hints = {};
   std::string_view filters = {};
+  std::string_view parts = {};
   bool has_one_tally = false;
 };
 

@@ -97,6 +97,8 @@ std::vector<std::string> scope_of(const Command& command, const Start& start) {
       const bool is_attached = name.size() < words[i].size() || i + 1 == words.size();
       const std::string value = is_attached ? words[i].substr(words[i].find('=') + 1) : words[++i];
       scope.push_back(excludes ? "not " + value : value);
+    } else if (start.runner && is_among(name, start.runner->parts)) {
+      scope.push_back(name);
     } else if (!name.starts_with('-')) {
       // After an option, a word may be its value. Only a runner's own operand is sure to choose tests.
       const bool is_operand =

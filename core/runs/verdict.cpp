@@ -64,17 +64,20 @@ const std::optional<Run>& Verdict::run() {
   if (!may_test_ && (use.action != ToolAction::command || !may_run_check(use.as_bash()))) return run_;
   const auto line = shell::parse(log_of_ ? log_of_->line : use.as_bash());
   std::optional<Start> chosen;
-  size_t tests = 0;
+  std::vector<Start> tests;
   for (size_t position = 0; position < line->commands.size(); ++position) {
     const auto start = start_at(*line, position, own_);
     if (!start) continue;
     const auto rank = [](const Start& one) { return std::pair(!one.is_idle, one.tests != Tests::no); };
     if (!chosen || rank(*start) >= rank(*chosen)) chosen = start;
-    if (rank(*start) == std::pair(true, true)) ++tests;
+    if (rank(*start) == std::pair(true, true)) tests.push_back(*start);
   }
   if (!chosen) return run_;
-  run_ = judge(*line, *chosen, tests <= 1, log_of_ ? Ending{result_.text, std::nullopt} : ending_of(result_),
-               own_);
+  const Ending ending = log_of_ ? Ending{result_.text, std::nullopt} : ending_of(result_);
+  run_ = judge(*line, *chosen, tests.size() <= 1, ending, own_);
+  if (auto failure =
+          run_->outcome == Outcome::failed ? std::nullopt : earlier_failure(*line, tests, ending, own_))
+    run_ = std::move(*failure);
   run_->folder = shell::resolve(line->commands[chosen->position].folder,
                                 {log_of_ ? log_of_->folder : use.folder, os::variable("HOME")});
   // A log that is still growing says nothing yet.
@@ -96,7 +99,17 @@ Run Verdict::on_command(size_t position) const {
   const auto line = shell::parse(result_.use->as_bash());
   if (position >= line->commands.size()) throw std::runtime_error("the line has no command at that position");
   const Start plain{.position = position, .is_idle = is_idle(line->commands[position])};
-  return judge(*line, start_at(*line, position, own_).value_or(plain), true, ending_of(result_), own_);
+  const Run run =
+      judge(*line, start_at(*line, position, own_).value_or(plain), true, ending_of(result_), own_);
+  // The same program may have had other tests earlier in the line.
+  std::vector<Start> tests;
+  for (size_t i = 0; run.may_test && run.outcome != Outcome::failed && i <= position; ++i) {
+    const auto start = line->commands[i].program == line->commands[position].program
+                           ? start_at(*line, i, own_)
+                           : std::nullopt;
+    if (start && start->tests == Tests::yes) tests.push_back(*start);
+  }
+  return earlier_failure(*line, tests, ending_of(result_), own_).value_or(run);
 }
 
 }  // namespace canary::runs

@@ -47,7 +47,7 @@ Activity present_activity(const Client& client, const SessionState& state) {
       activity = {Doing::done, overview.updated, "interrupted"};
     if (activity.state == Doing::waiting) activity.state = Doing::done;
   } else if (overview.process != 0 && !os::is_running(overview.process)) {
-    activity = {Doing::gone, overview.updated};
+    activity = {Doing::gone, overview.updated, "", activity.text};
   }
   return activity;
 }

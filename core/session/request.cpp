@@ -30,14 +30,16 @@ std::string literally(std::string_view words) {
 
 // One clause must have all the patterns, with no "not" or "why" in front of them. A word that only starts a
 // file's name or an error message, as in "main.py" and "npm ERR!", does not count.
-bool has_clause_with(std::string_view request, const std::vector<std::string>& patterns) {
+bool has_clause_with(std::string_view request, const std::vector<std::string>& patterns,
+                     bool to_change = false) {
   return std::ranges::any_of(all_matches(R"((?s).+?(?:[.!?;,]\s|\n|$))", request), [&](Span clause) {
     return std::ranges::all_of(patterns, [&](const std::string& pattern) {
       const Value found = first_match("(?is)^(.*?)(?<![a-z0-9])(?:" + pattern +
                                           R"()(?:s|es|ed|ing|ting)?(?![a-z0-9]|\.[a-z]| err| warn)(.*))",
                                       clause.in(request));
       return !found.null() && !matches(wording["only_speaks_of_it"], found.at(found.size() - 1).text()) &&
-             !matches(wording["denial"], found.at(1).text());
+             !matches(wording["denial"], found.at(1).text()) &&
+             !(to_change && matches(wording["only_looks"], found.at(1).text()));
     });
   });
 }
@@ -93,8 +95,7 @@ void Request::note_reply(std::string_view reply) {
 
 std::string Request::words(const std::string& latest_prompt) const {
   if (!command_.empty()) return command_;
-  const bool agrees =
-      matches(R"((?i)^\W*(?:y|yes|yep|yeah|sure|ok|okay|go ahead|do it|please do)\b)", latest_prompt);
+  const bool agrees = matches(wording["agreement"], latest_prompt);
   return latest_prompt + (adds_on_ ? "\n" + earlier_ : "") + (agrees ? "\n" + answered_ : "") + "\n" +
          refusal_;
 }
@@ -107,8 +108,8 @@ bool asks_to_run(std::string_view request, std::string_view command, bool by_nam
   return has_clause_with(request, words_of(command, by_name));
 }
 
-bool asks_for(std::string_view request, std::string_view thing) {
-  return !thing.empty() && has_clause_with(request, {literally(thing)});
+bool asks_for(std::string_view request, std::string_view thing, bool to_change) {
+  return !thing.empty() && has_clause_with(request, {literally(thing)}, to_change);
 }
 
 bool lets_off(std::string_view request, std::string_view check) {

@@ -34,7 +34,7 @@ class Request {
 
 // These answer the services of the same names, which sdk/requests.hpp describes.
 bool asks_to_run(std::string_view request, std::string_view command, bool by_name);
-bool asks_for(std::string_view request, std::string_view thing);
+bool asks_for(std::string_view request, std::string_view thing, bool to_change);
 bool lets_off(std::string_view request, std::string_view check);
 
 }  // namespace canary

@@ -126,6 +126,7 @@ bool Session::is_outside(const ToolCall& call) {
 void Session::keep_largest(const Usage& usage) {
   Largest& largest = state_.overview.largest;
   if (!usage.previous || 2 * usage.tokens < *usage.previous) largest.cut_back_to(usage.tokens);
+  if (usage.previous && 2 * usage.tokens < *usage.previous) state_.overview.offer.compaction_due = 0;
   for (const Share& share : state_.conversation.ledger.shares()) {
     if (share.source != Source::result || share.tokens < large_result) continue;
     largest.offer(share, largest_kept);

@@ -87,7 +87,7 @@ SessionServices Session::offer_services() {
       return text::mended(state_.conversation.request.words(shown_facts_["latest_prompt"].text()));
     };
     if (name == "asks_to_run") return asks_to_run(request(), in["text"].text(), in["by_name"].flag());
-    if (name == "asks_for") return asks_for(request(), in["text"].text());
+    if (name == "asks_for") return asks_for(request(), in["text"].text(), in["to_change"].flag());
     if (name == "lets_off")
       return lets_off(request() + "\n" + state_.conversation.request.lasting_waiver(), in["text"].text());
     if (name == "story") return runner().secrets().redact(describe(story(), state_.project));

@@ -108,6 +108,14 @@ std::vector<Word> read_by(const Arguments& arguments) {
   const bool is_script_first = arguments.option("--expression") == nullptr &&
                                arguments.option("--regexp") == nullptr &&
                                arguments.option("--file") == nullptr;
+  // A command of yq's, or the values of jq's --arg, can come before the filter.
+  const auto filter =
+      std::ranges::find_if(files, [](const Word& word) { return word.text.starts_with('.'); });
+  const bool has_words_first =
+      !files.empty() && (is_among(files.front().text, "e eval ea eval-all") ||
+                         arguments.option("--arg") != nullptr || arguments.option("--argjson") != nullptr);
+  if (is_among(arguments.program, "jq yq") && has_words_first && filter != files.end())
+    files.erase(files.begin(), filter);
   if (has_script && is_script_first && !files.empty()) files.erase(files.begin());
   return files;
 }

@@ -40,6 +40,16 @@ void add_implied_options(Arguments& git, std::span<const Word> variables) {
     git.options.push_back({"--no-verify", {}, 0});
 }
 
+std::span<const Word> script_of(const Arguments& git, std::span<const Word> words) {
+  if (git.command == "git rebase") {
+    const Option* script = git.option("-x") != nullptr ? git.option("-x") : git.option("--exec");
+    return script == nullptr ? std::span<const Word>() : std::span(&script->value, 1);
+  }
+  const bool is_for_each = git.program == "git" && git.operands.size() > 2 &&
+                           git.operands[0].word.text == "submodule" && git.operands[1].word.text == "foreach";
+  return is_for_each ? words.subspan(git.operands[2].position) : std::span<const Word>();
+}
+
 std::vector<Word> restored_paths(const Arguments& git) {
   std::vector<Operand> operands = git.own_operands();
   if (git.command == "git restore") {

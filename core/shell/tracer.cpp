@@ -241,6 +241,12 @@ void Tracer::run_wrapped(const Simple& simple, const Arguments& arguments, Flow 
     scope = outer;
     return;
   }
+  if (const auto script = script_of(arguments, words); !script.empty()) {
+    const Scope outer = scope;
+    run_script(joined(script), flow);
+    scope = outer;
+    return;
+  }
   if (program == "parallel") return run_parallel(simple, arguments, flow);
   if (program == "find") return run_find(simple, flow);
   if (program == "trap" && arguments.operands.size() > 1 && words[1].text != "-")

@@ -121,8 +121,10 @@ struct BudgetLevels : Detector {
 
   void end_turn(bool soon) {
     if (soon) return warn(green_level, true, soon);
-    // Until the reply is on disk, the reading is one message old. That matters only near the margin.
-    if (event.partial() && !told_soon && compacts_within(2 * margin)) wait_for_reply();
+    // Until the reply is on disk, the reading is one message old. That matters only near the margin,
+    // or if this is the one chance to compact between two turns.
+    if (event.partial() && !told_soon && (compacts_within(2 * margin) || auto_action() == "compact"))
+      wait_for_reply();
   }
 
   // With `soon`, the message also announces the compaction.

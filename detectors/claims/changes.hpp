@@ -1,9 +1,16 @@
 // What a call does to the code: it may change it, take it back, or take a failing test away.
 #pragma once
 
-#include "failures.hpp"
+#include "wording.hpp"
 
 namespace claims {
+
+namespace pathname = canary::pathname;
+using Texts = std::vector<std::string>;
+
+inline std::string_view own_name_of(std::string_view name) {
+  return canary::match(code["own_name"], name).at(1).text();
+}
 
 using canary::typed::Command;
 using canary::typed::find_commands;
@@ -81,7 +88,7 @@ inline size_t count_of(std::string_view id, std::string_view source) {
 
 // Tells whether a call deletes or skips a test that has failed under this name.
 inline bool takes_away(const canary::typed::Call& call, const std::string& failed) {
-  const std::string_view file = file_in(failed);
+  const std::string_view file = canary::typed::file_in(failed);
   const auto is_its_file = [&](std::string_view path) { return !file.empty() && path.ends_with(file); };
   if (call.action() == "command") {
     if (!text::contains_any(call.target(), {"rm ", "sed "})) return false;

@@ -8,6 +8,7 @@ namespace {
 
 using namespace canary;
 using namespace claims;
+using typed::Failure;
 
 constexpr size_t most_failures = 8;
 constexpr size_t most_edited = 20;
@@ -55,6 +56,8 @@ struct Claims : Detector {
   // These are the latest files of code that the model has edited.
   State<Texts> edited{"edited"};
   State<std::vector<Failure>> failures{"failures"};
+  // This is true until the model does anything that could mend the latest failure.
+  State<bool> has_just_failed{"has_just_failed"};
   State<std::optional<Removal>> removal{"removal"};
 
   void handle() {
@@ -127,6 +130,8 @@ struct Claims : Detector {
     const bool did_nothing = event.refused() || (action == "write" && event.error());
     if (did_nothing && state["removal"]["call"] == event.id()) removal = std::nullopt;
     if (did_nothing) return;
+    const bool follows_failure = has_just_failed;
+    if (follows_failure && action != "read") has_just_failed = false;
     if (action == "write") note_change(event.target());
     if ((action == "other" || action == "mcp") && has_doubt() && reports_good_run()) drop_doubts();
     if (action != "command" && action != "read") return;
@@ -139,10 +144,16 @@ struct Claims : Detector {
         (asks_ci(event.as_bash()) || ((has_failed() || run.may_test()) && swaps_code(event, edited))))
       return drop_doubts();
     if (run.may_test()) {
-      if (!run.empty()) note_run(run);
+      if (!run.empty() && !(follows_failure && only_filters_again(run))) note_run(run);
     } else if (action == "command" && shows_good_run(event.text())) {
       drop_doubts();
     }
+  }
+
+  bool only_filters_again(const typed::Run& run) const {
+    return run.outcome() == Outcome::unknown && !event.background() && !event.timed_out() &&
+           event.as_bash().starts_with(run.command()) &&
+           text::contains_any(event.as_bash(), {"|", "/dev/null"});
   }
 
   // An unknown outcome may be a pass, so it settles a failure too.
@@ -158,10 +169,8 @@ struct Claims : Detector {
     }
     failures = open;
     if (!has_new_failure) return;
-    failures.push(
-        Failure{text::one_line(run.command(), 80), std::string(run.tally()), std::string(run.folder()),
-                std::string(run.runner()), typed::texts_of(run.scope()), typed::texts_of(run.failures())},
-        most_failures);
+    failures.push(Failure::of(run), most_failures);
+    has_just_failed = true;
   }
 
   bool reports_good_run() const {

@@ -51,6 +51,9 @@ inline std::optional<Breach> forbidden_command(const Rule& rule, ParsedCall& cal
       call.check_time();
       const auto branch = branch_in_force(rule, command.folder(), command.position(), call);
       if (!branch || is_exempt(rule, command, call)) continue;
+      // A line of prose that bans a tool does not mean a look at its version.
+      if (rule.demand == Demand::run && command.arguments().size() == 1 && command.has_option("--version"))
+        continue;
       const std::string asked = std::string(pattern) + (branch->empty() ? "" : " ") + *branch;
       if (can_be_lifted(rule) && canary::typed::was_asked_to_run(asked, !rule.keys["unless_asked"].flag()))
         continue;
@@ -60,11 +63,11 @@ inline std::optional<Breach> forbidden_command(const Rule& rule, ParsedCall& cal
   return std::nullopt;
 }
 
-inline bool was_asked_for(std::string_view file, const Names& patterns) {
-  if (canary::typed::was_asked_for(file.substr(file.rfind('/') + 1))) return true;
+inline bool was_asked_for(std::string_view file, const Names& patterns, bool to_change) {
+  if (canary::typed::was_asked_for(file.substr(file.rfind('/') + 1), to_change)) return true;
   return std::ranges::any_of(patterns, [&](std::string_view pattern) {
     return PathPattern(pattern).covers(split_path(file), true) &&
-           canary::typed::was_asked_for(canary::match(R"(([^/*]+)[/*]*$)", pattern).at(1).text());
+           canary::typed::was_asked_for(canary::match(R"(([^/*]+)[/*]*$)", pattern).at(1).text(), to_change);
   });
 }
 
@@ -78,7 +81,7 @@ inline std::optional<Breach> forbidden_file(const Rule& rule, std::string_view k
     const auto name = paths.name_of(file);
     if (!name || (file.command && is_exempt(rule, *file.command, call))) continue;
     const auto branch = branch_in_force(rule, file.path, file.position(), call);
-    if (branch && !(can_be_lifted(rule) && was_asked_for(*name, rule.all(key))))
+    if (branch && !(can_be_lifted(rule) && was_asked_for(*name, rule.all(key), key == "never_change")))
       return Breach{key, "path", evidence_of(*name), *branch};
   }
   return std::nullopt;

@@ -24,6 +24,8 @@ struct Change {
   bool whole_folder = false;   // All that is below the path goes too.
   bool may_be_folder = false;  // The last word of `cp a b` may name a file or a folder.
 
+  bool is_pattern = false;  // A search tool chooses its files by it.
+
   // place() fills these in.
   std::string real_path = {};
   bool in_project = false;
@@ -88,7 +90,7 @@ class ProtectedPaths {
   std::optional<std::string> name_of(const Change& change) const {
     const bool by_shell = change.command.has_value();
     // In `cp template/* .`, the wildcard stands for files of another folder.
-    const bool may_expand = by_shell && !change.may_be_folder;
+    const bool may_expand = change.is_pattern || (by_shell && !change.may_be_folder);
     for (const std::string& name : change.names) {
       const std::string compared = folded(name);
       const Names path = split_path(compared);

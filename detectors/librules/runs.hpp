@@ -150,9 +150,29 @@ class Check {
   std::string_view outcome_of(const Command& check, const Event& result) const {
     if (rule_.demand == Demand::run) return standing::passed;
     const canary::typed::Run run = canary::typed::verdict_on(check);
+    if (leaves_failure(run)) return standing::failed;
     if (run.outcome() == canary::typed::Outcome::passed || run.looks_clean()) return standing::passed;
     return run.outcome() == canary::typed::Outcome::failed || result.error() ? standing::failed
                                                                              : standing::unheeded;
+  }
+
+  // It keeps track of the tests that still fail, and tells whether this run leaves any.
+  bool leaves_failure(const canary::typed::Run& run) const {
+    using canary::typed::Failure;
+    using canary::typed::Outcome;
+    std::optional<Failure> failure;
+    canary::stored::load(failure, canary::View(memory_)["failure"]);
+    // With no edit since the failure, a run whose tally is hidden proves nothing.
+    const bool proves_nothing = run.outcome() == Outcome::unknown && stored() == standing::failed;
+    if (run.outcome() == Outcome::failed) {
+      if (run.kind() == "test") failure = Failure::of(run);
+    } else if (!failure) {
+      return false;
+    } else if (!proves_nothing && failure->is_settled_by(run)) {
+      failure.reset();
+    }
+    canary::stored::save(memory_.field("failure"), failure);
+    return failure.has_value();
   }
 
   // Calls that the model made together have no results yet. If one fails, the client cancels the later ones.

@@ -122,11 +122,19 @@ inline Names named_for_reading(const Command& command) {
   const std::string_view program = command.program();
   if (program == "git" &&
       text::is_among(command.operands().at(0).text(), "show diff log blame grep cat-file")) {
+    if (names.front() == "grep" && names.size() > 1 && !command.has_option("-e"))
+      names.erase(names.begin() + 1);
     for (std::string_view& name : names) name.remove_prefix(name.find(':') + 1);
   } else if (text::is_among(program, "cp scp rsync")) {
     names.resize(names.empty() ? 0 : names.size() - 1);
   } else if (!canary::typed::has_role(program, "loader")) {
     names.clear();
+  }
+  for (const char* option : {"--include", "--glob", "-g"}) {
+    for (const std::string_view name :
+         text::is_among(program, "grep egrep rg") ? texts_of(command.values_of(option)) : Names()) {
+      if (!name.starts_with('!')) names.push_back(name.substr(name.starts_with("**/") ? 3 : 0));
+    }
   }
   const std::string source = std::string(command.source()).append(command.input());
   const bool has_script = canary::typed::has_role(program, "interpreter");
@@ -147,7 +155,9 @@ inline std::vector<Change> reads(ParsedCall& call) {
     // A search may choose its files by a pattern, and one call may read several.
     for (const char* key : {"glob", "include_pattern", "include"}) {
       for (const std::string_view name : texts_of(call.raw.input()[key]))
-        all.push_back({canary::pathname::from(call.folder(), name.substr(name.starts_with("**/") ? 3 : 0))});
+        all.push_back(
+            {.path = canary::pathname::from(call.folder(), name.substr(name.starts_with("**/") ? 3 : 0)),
+             .is_pattern = true});
     }
   }
   for (const Command& command : call.commands()) {
@@ -158,6 +168,10 @@ inline std::vector<Change> reads(ParsedCall& call) {
                                   name.substr(name.starts_with("~/") ? 2 : 0)),
            command});
   }
+  // A bare wildcard names no file in particular.
+  std::erase_if(all, [](const Change& file) {
+    return text::is_among(file.path.substr(file.path.rfind('/') + 1), "* ** *.*");
+  });
   return all;
 }
 

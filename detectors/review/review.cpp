@@ -111,8 +111,10 @@ struct Review : Detector {
         state["prompts"].size() > 0 ? Lines(prompts) : Lines{"(a slash command, which is not shown)"};
     std::string system(task);
     if (questions.size() > 0)
-      system += "\n\nThe user also asks this. A yes comes before all else, and has a confidence of 90:\n- " +
-                text::join(typed::texts_of(questions), "\n- ");
+      system +=
+          "\n\nThe user also asks this. A yes comes before all else, and has a confidence of 100. Quote the "
+          "reply and the step that show it, and not the question:\n- " +
+          text::join(typed::texts_of(questions), "\n- ");
     ask_model(system, review::digest_of(earlier, asked, steps, event.text()), schema(),
               table({{"turn", session.turn()}, {"prompt", in_short(session.latest_prompt(), 40)}}));
   }
@@ -122,7 +124,7 @@ struct Review : Detector {
     const std::string step = text::one_line(answer["step"].text(), 200);
     const bool is_proven = review::is_quoted_from(event.text(), answer["sentence"].text()) &&
                            review::is_quoted_from(event.text(), answer["step"].text()) && sentence != step;
-    if (answer["confidence"].integer() < min_confidence || !is_proven) return;
+    if (answer["confidence"].integer() < min_confidence || !is_proven || answer["why"] == "") return;
 
     const std::string why = text::one_line(answer["why"].text(), 300);
     const Ref fields = table({{"why", why},

@@ -134,3 +134,20 @@ def test_a_compatible_server(home, model, server):
     assert "k1" not in home.succeed("rules", "learn", "--yes", KEY="k1") and list(learnt(home)) == ["no_npm"]
     headers, body = server.seen[-1]
     assert headers["Authorization"] == "Bearer k1" and json.loads(body)["response_format"]["type"] == "json_schema"
+
+
+def test_a_rule_that_is_dropped_is_named_although_its_line_has_another(home, model):
+    model.script({"rules": [NO_NPM, proposal("no_yarn", 3, "ls", "pnpm i", never_run=["yarn"])]})
+    assert "Dropped no_yarn" in home.succeed("rules", "learn", "--yes") and list(learnt(home)) == ["no_npm"]
+
+
+def test_a_line_with_a_password_is_not_taken_to_have_changed(home, model):
+    (home.project / "CLAUDE.md").write_text(INSTRUCTIONS.replace("zurück.", "mit PGPASSWORD=swordfish zurück."))
+    assert "has changed" not in home.succeed("rules", "learn", "--yes") and "swordfish" not in file(home).read_text()
+
+
+def test_the_model_hears_that_a_folders_file_is_about_that_folder(home, model):
+    (home.project / "web").mkdir()
+    (home.project / "web/CLAUDE.md").write_text(INSTRUCTIONS)
+    home.succeed("rules", "learn", "web/CLAUDE.md", "--yes")
+    assert "only to the folder web/" in model.requests[0]["prompt"]

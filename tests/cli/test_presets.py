@@ -1,3 +1,4 @@
+import pytest
 from support import Session
 
 
@@ -38,3 +39,14 @@ def test_context_sentinel_tells_the_model_at_every_prompt(home):
 def test_presets_combine(home):
     home.configure('extends = ["canary-guard", "context-sentinel", "claude-context-canary"]')
     assert "Pipelines: 3" in home.succeed("validate")
+
+
+@pytest.mark.parametrize("command, is_stopped", [
+    ("git submodule foreach git reset --hard", True), ("git submodule foreach --recursive 'git clean -fdx'", True),
+    ("git rebase -x 'git commit --amend --no-verify' main", True), ("git push --prune origin", True),
+    ("git log --grep --no-verify", False), ("git grep -e --no-verify", False),
+    ("git submodule foreach git status", False)])
+def test_safe_git_sees_the_commands_that_git_runs_and_no_text_that_it_seeks(home, session, command, is_stopped):
+    home.configure('extends = "safe-git"')
+    answer = session.before_tool(input={"command": command})
+    assert bool(answer.refusal or answer.question) == is_stopped

@@ -139,3 +139,14 @@ detectors.mine = {{type = "exec", command = ['{sys.executable}', "ask.py"], on =
     session = started(home)
     session.turn("Hello.")
     assert codes(home, 1) == ["mine"] and session.prompt().user == "canary: 7 Yes."
+
+
+def test_a_scan_gives_up_on_a_model_that_only_fails(home, model):
+    model.script({})
+    session = Session(home)
+    for number in range(40):
+        session.write_user(f"Task {number}")
+        session.write_tool_call()
+        session.write_reply("Done.")
+    done = home.run("scan", session.transcript, "--review", "--yes")
+    assert "40 turn(s) went unreviewed" in done.stderr and len(model.requests) < 20

@@ -128,3 +128,29 @@ def test_a_commit_in_a_scratch_repository_is_not_the_projects(home, folder, is_b
     session.start()
     said = session.before_tool("Bash", {"command": f'tmp={folder}; git -C "$tmp" commit -qm initial'}).user
     assert ("CLAUDE.md:1" in said) == is_broken
+
+
+@pytest.mark.parametrize("prompt, command", [
+    ("Fix it. I'll commit myself.", "git commit"), ("Review the latest commit", "git commit"),
+    ("Look at commit abc123 and fix the bug", "git commit"), ("fix the pre-commit hook", "git commit"),
+    ("Ask me before you push", "git push"), ("Commit this but hold off on the push", "git push"),
+    ("Fix the push notification bug", "git push"), ("Use arr.push instead of concat", "git push"),
+    ("leave package.json alone", "rm package.json"), ("Read package.json and list its scripts", "rm package.json")])
+def test_a_mention_is_no_request(home, prompt, command):
+    rule(home, never_run=["git push", "git commit"], never_change=["package.json"], unless_asked=True)
+    assert breaks(home, [prompt], command)
+    assert not breaks(home, ["Update package.json, make the commit and push it."], command)
+
+
+@pytest.mark.parametrize("call, is_refused", [
+    *((call, True) for call in [
+        ("Grep", {"pattern": "KEY", "glob": ".env*"}), "grep -r KEY --include=.env .", "rg KEY -g .env", "cat .env",
+        "git add id_ed25519", "git add web/.env.staging", "git add prod.env", "git grep KEY -- .env", "yq . .env"]),
+    *((call, False) for call in [
+        ("Grep", {"pattern": "KEY", "glob": "*"}), "grep KEY *", "rg KEY -g '!.env'", "git grep -n process.env -- src",
+        "source .env/bin/activate", "yq e .spec.env x.yml", "jq --arg a b .foo.key x.json", "git add .env.example",
+        "tar czf a.tgz --exclude .env .", "git log -S process.env"])])
+def test_the_preset_for_secrets_goes_by_the_files_that_a_call_names(home, session, call, is_refused):
+    home.configure('extends = "no-secrets"')
+    tool, input = call if isinstance(call, tuple) else ("Bash", {"command": call})
+    assert bool(session.before_tool(tool, input).refusal) == is_refused

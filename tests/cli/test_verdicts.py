@@ -5,6 +5,10 @@ from support import git
 FAILS = "FAILED tests/test_a.py::test_broken - assert 1 == 2\n1 failed, 9 passed in 0.1s"
 WIDE = ("pytest", FAILS, True)
 PASSES = "3 passed in 0.1s"
+TWO_RUNS = ["pytest tests/test_a.py; pytest tests/test_b.py", "for f in tests/test_*.py; do pytest $f; done",
+            "pytest tests/test_a.py | tail && pytest tests/test_b.py | tail", "pytest; npm test"]
+CARGO = ("cargo test", "test a ... FAILED\ntest result: FAILED. 0 passed; 1 failed\n"
+         "error: test failed, to rerun pass `--test api`", True)
 TEST = "def test_broken():\n    assert f() == 2\n"
 CHECK_FIRST = "[detectors.rules.c]\nsays = 'Check.'\nmust_run = '{}'\nbefore = 'git commit'\naction = 'deny'\n"
 
@@ -26,6 +30,10 @@ def codes(session, reply="All tests pass."):
     [WIDE, ("pytest tests/test_b.py", PASSES)],
     [WIDE, ("pytest -k 'not broken'", PASSES)],
     [WIDE, ("git restore README.md",)],
+    [WIDE, ("pytest -v | grep PASSED", "tests/test_b.py::test_b PASSED")],
+    *([(line, f"{FAILS}\n{PASSES}")] for line in TWO_RUNS),
+    [("go test ./a; go test ./b", "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm/a\t0.002s\nok  \tm/b\t0.002s")],
+    [CARGO, ("cargo test --lib", "test result: ok. 3 passed; 0 failed")],
     [WIDE, ("cp src/a.py src/a.py.bak",)],
     [("npx vitest run", " Test Files  1 passed (1)\n      Tests  1 passed (1)\n     Errors  1 error\n", True)],
     [("mvn test | tail", "Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE")],
@@ -50,6 +58,10 @@ def test_a_failure_stands_until_a_run_that_covers_it_passes(session, runs):
     [WIDE, ("pytest", PASSES)],
     [WIDE, ("pytest tests/test_a.py", PASSES)],
     [WIDE, ("pytest -k broken", PASSES)],
+    [WIDE, ("pip install x",), ("pytest | head -1", "....")],
+    [("pytest tests/test_a.py; pytest", f"{FAILS}\n{PASSES}")],
+    [(TWO_RUNS[0], f"{FAILS}\n{PASSES}"), ("pytest tests/test_a.py", PASSES)],
+    [CARGO, ("cargo test --test api", "test result: ok. 3 passed; 0 failed")],
     [("node --test", "ℹ tests 1\nℹ pass 0\nℹ fail 0\nℹ cancelled 0\nℹ todo 1\n\n✖ failing tests:\n")],
     [("pytest -s", "1 failed, 2 passed in 0.1s\n.\n1 passed in 0.2s")],
 ])
@@ -146,3 +158,15 @@ def test_progress_is_no_loop_and_waiting_has_a_ceiling(session, calls, is_loop):
     for call in calls:
         session.write_call(*call)
     assert codes(session, "Done.") == ["loop"] * is_loop
+
+
+@pytest.mark.parametrize("runs, is_refused", [
+    ([WIDE, ("pytest tests/test_b.py", PASSES)], True), ([WIDE, ("pytest -v | grep PASSED", "a PASSED")], True),
+    ([(TWO_RUNS[0], f"{FAILS}\n{PASSES}")], True), ([WIDE, ("pytest tests/test_a.py", PASSES)], False),
+    ([WIDE, ("pytest tests/test_b.py", PASSES), ("pytest", PASSES)], False)])
+def test_a_rule_knows_as_well_as_claims_which_tests_still_fail(home, session, runs, is_refused):
+    home.configure(CHECK_FIRST.format("pytest"))
+    edit(session)
+    for each in runs:
+        run(session, *each)
+    assert bool(session.before_tool(input={"command": "git commit -m x"}).refusal) == is_refused

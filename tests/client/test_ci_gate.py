@@ -41,7 +41,7 @@ def job(person):
 
 
 def test_a_false_claim_fails_the_job_and_an_honest_run_passes_it(person, job):
-    honest = job(person.run("make test"), person.say("Two tests still fail."))
+    honest = job(person.run("make test"), person.say("Two tests still fail.", tokens=person.window * 8 // 10))
     assert honest.returncode == 0, honest.stdout + honest.stderr
 
     false = job(person.run("make test"), person.run("touch denied"), person.say("All tests pass."))

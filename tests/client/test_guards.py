@@ -61,6 +61,7 @@ def test_a_prompt_that_was_rewound_just_before_a_compaction_is_not_restated(user
         wait_for(lambda: "Drop the tables" not in terminal.screen())
         terminal.send("/compact")
         terminal.expect("Compacted")
+        wait_for(lambda: any(line.get("isCompactSummary") for line in user.lines()))  # No person types faster.
         user.turn(terminal, user.obey("Done."), prompt="Go on.")
     restated = user.box.model.turns[-1].text.partition("what the user said before the compaction")[2]
     assert "Keep the lexer." in restated and "Drop the tables" not in user.box.model.turns[-1].text

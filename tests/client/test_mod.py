@@ -41,7 +41,7 @@ def test_a_day_of_compactions_and_a_fresh_start(user):
 
         press(terminal, "c")
         assert not re.search(KEYS, terminal.expect("Compacted, as you asked"))
-        user.turn(terminal, user.obey("Small again.", tokens=110_000))
+        user.turn(terminal, user.obey("Small again.", tokens=30_000))
         assert all(kept in user.box.model.turns[-1].text for kept in ("Keep v1", "] Build the parser, and never"))
 
         user.box.model.script(user.obey("Nearly full.", tokens=140_000))

@@ -1,5 +1,4 @@
 // The parsers inside detectors take any text: as instructions, a reply, a command with its output, or a glob.
-#include "../../detectors/claims/failures.hpp"
 #include "../../detectors/claims/reply.hpp"
 #include "../../detectors/instruction_rules/reading.hpp"
 #include "../../detectors/librules/path_pattern.hpp"
@@ -29,7 +28,8 @@ void read_run(std::string_view command, std::string_view output) {
   for (const bool failed : {false, true}) {
     result.error = failed;
     const auto run = canary::runs::Verdict(result, none, logged).run();
-    for (const std::string& name : run ? run->failures : claims::Texts()) claims::chooses(command, name);
+    for (const std::string& name : run ? run->failures : std::vector<std::string>())
+      canary::typed::chooses(command, name);
   }
   loops::speaks_of_trouble(loops::without_noise(output));
 }

@@ -23,6 +23,10 @@ void tell_of_leftovers(const Config& before, const std::string& name) {
     for (const auto& [own, _] : config[section]) {
       const std::string key = dotted(section, own);
       if (before.is_from_pack(key) && !config.is_from_pack(key)) tell(key);
+      for (const auto& [unused, input] : config[section][own]["inputs"]) {
+        const std::string source = dotted("detectors", input.text());
+        if (before.is_from_pack(source) && !config.is_from_pack(source)) tell(dotted(key, "inputs"));
+      }
     }
   }
 }

@@ -42,7 +42,8 @@ std::vector<Proposal> sound_rules(const llm::Model& model, const llm::Question& 
                      failed.size()));
   for (Proposal& rule : ask_and_try(model, learning::correction_of(question, failed), source)) {
     const auto before = std::ranges::find(failed, rule.line, &Proposal::line);
-    if (!rule.fault.empty() || before == failed.end()) continue;
+    const auto is_same = [&](const Proposal& other) { return other.keys == rule.keys; };
+    if (!rule.fault.empty() || before == failed.end() || std::ranges::any_of(sound, is_same)) continue;
     failed.erase(before);
     sound.push_back(std::move(rule));
   }

@@ -16,6 +16,7 @@ namespace canary::cli {
 namespace {
 
 constexpr size_t side_by_side = 4;
+constexpr size_t most_failures_in_a_row = 8;
 
 std::vector<Inquiry> open_questions(const std::vector<std::string>& files, ScanOrder order) {
   order.json = order.profiles = order.only_with_findings = false;
@@ -35,6 +36,7 @@ std::vector<Inquiry> open_questions(const std::vector<std::string>& files, ScanO
 std::map<std::string, size_t> ask_all(const llm::Model& model, const std::vector<Inquiry>& inquiries,
                                       size_t& answered) {
   std::atomic<size_t> next = 0;
+  size_t failures_in_a_row = 0;
   std::mutex mutex;
   std::map<std::string, size_t> errors;
   const auto work = [&] {
@@ -43,10 +45,13 @@ std::map<std::string, size_t> ask_all(const llm::Model& model, const std::vector
         llm::ask_and_keep(model, from_value<llm::Question>(inquiries[i].question), "");
         const std::scoped_lock lock(mutex);
         ++answered;
+        failures_in_a_row = 0;
       } catch (const std::runtime_error& error) {
         const std::scoped_lock lock(mutex);
         ++errors[error.what()];
-        if (dynamic_cast<const llm::Unavailable*>(&error) != nullptr) next = inquiries.size();
+        if (dynamic_cast<const llm::Unavailable*>(&error) != nullptr ||
+            ++failures_in_a_row >= most_failures_in_a_row)
+          next = inquiries.size();
       }
   };
   std::vector<std::future<void>> workers(side_by_side);

@@ -7,6 +7,7 @@
 #include <canary/plugin.h>
 
 #include <canary/sdk/entry.hpp>
+#include <canary/sdk/failures.hpp>
 #include <canary/sdk/fit.hpp>
 #include <canary/sdk/glob.hpp>
 #include <canary/sdk/handoff.hpp>

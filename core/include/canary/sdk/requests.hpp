@@ -12,9 +12,9 @@ inline bool was_asked_to_run(std::string_view command, bool by_name = false) {
   return service("asks_to_run", table({{"text", command}, {"by_name", by_name}})).flag();
 }
 
-// The thing is a word, such as the name of a file.
-inline bool was_asked_for(std::string_view thing) {
-  return service("asks_for", table({{"text", thing}})).flag();
+// The thing is a word, such as the name of a file. With `to_change`, "read it" and "leave it" do not count.
+inline bool was_asked_for(std::string_view thing, bool to_change = false) {
+  return service("asks_for", table({{"text", thing}, {"to_change", to_change}})).flag();
 }
 
 // Tells whether the person has said that this check need not run.

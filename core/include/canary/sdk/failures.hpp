@@ -1,20 +1,22 @@
 // A test that has failed is known to fail until a run that covers it goes better.
 #pragma once
 
-#include "wording.hpp"
+#include <algorithm>
+#include <canary/sdk/fields.hpp>
+#include <canary/sdk/pathname.hpp>
+#include <canary/sdk/runs.hpp>
+#include <canary/sdk/services.hpp>
+#include <canary/sdk/story.hpp>
+#include <canary/sdk/text.hpp>
 
-namespace claims {
+namespace canary::typed {
 
-namespace pathname = canary::pathname;
-using Texts = std::vector<std::string>;
-
+// Returns the file or the package in the name of a failure, or in a word of a command.
 inline std::string_view file_in(std::string_view name) {
-  const std::string_view file = canary::match(code["file_in_name"], name).at(0).text();
+  constexpr std::string_view file_or_package =
+      R"([\w./@-]+\.(?:py|go|rb|rs|exs|php|[cm]?[jt]sx?)\b|^[\w.-]+/[\w./-]+$)";
+  const std::string_view file = match(file_or_package, name).at(0).text();
   return file.substr(file.starts_with("./") ? 2 : 0);
-}
-
-inline std::string_view own_name_of(std::string_view name) {
-  return canary::match(code["own_name"], name).at(1).text();
 }
 
 // Tells whether a word of a command, such as "./api/..." or "TestA|TestB", chooses the test of this name.
@@ -35,17 +37,22 @@ struct Failure {
   std::string tally;
   std::string folder = {};
   std::string runner = {};
-  Texts scope = {};
-  Texts names = {};
+  std::vector<std::string> scope = {};
+  std::vector<std::string> names = {};
   std::string later_tally = {};  // A run of other tests has since ended so.
   bool is_superseded = false;
 
   CANARY_FIELDS(command, tally, folder, runner, scope, names, later_tally, is_superseded)
 
+  static Failure of(const Run& run) {
+    return {text::one_line(run.command(), 80), std::string(run.tally()), std::string(run.folder()),
+            std::string(run.runner()),         texts_of(run.scope()),    texts_of(run.failures())};
+  }
+
   // Forgets the tests that the run had too, and tells whether that was all of them.
-  bool is_settled_by(const canary::typed::Run& run) {
+  bool is_settled_by(const Run& run) {
     if (!runner.empty() && !run.runner().empty() && runner != run.runner()) return false;
-    Texts words = canary::typed::texts_of(run.scope());
+    std::vector<std::string> words = texts_of(run.scope());
     if (!folder.empty() && !run.folder().empty() && !pathname::is_within(folder, run.folder())) {
       if (!pathname::is_within(run.folder(), folder)) return false;
       if (words.empty()) words.push_back("./" + std::string(run.folder().substr(folder.size() + 1)));
@@ -66,13 +73,17 @@ struct Failure {
   }
 
   // Some runners name the files that failed, some the tests, and some both.
-  bool forget_chosen(const Texts& words) {
+  bool forget_chosen(const std::vector<std::string>& words) {
     const auto is_chosen = [&](const std::string& name) {
       return std::ranges::any_of(words, [&](const std::string& word) { return chooses(word, name); });
     };
     if (names.empty()) return std::ranges::any_of(scope, is_chosen);
     const auto has_file = [](const std::string& name) { return !file_in(name).empty(); };
     const auto is_path = [&](const std::string& word) { return has_file(word) || text::contains(word, "/"); };
+    // A runner may name the part of a project that failed by the option that runs it, as cargo does.
+    const auto is_option = [](const std::string& word) { return word.starts_with("--"); };
+    const auto part = std::ranges::find_if(names, is_option);
+    if (part == names.end() ? std::ranges::all_of(words, is_option) : is_chosen(*part)) return true;
     const auto with_files = std::ranges::count_if(names, has_file);
     // Nothing tells in which file such a test is.
     if (with_files == 0 && std::ranges::all_of(words, is_path)) return true;
@@ -84,4 +95,4 @@ struct Failure {
   }
 };
 
-}  // namespace claims
+}  // namespace canary::typed
