@@ -52,7 +52,8 @@ std::string output_of(const StatusCommand& theirs, const StatusRequest& request,
   const Value order = Value::table(
       {{"command", theirs.command}, {"input", input}, {"path", path}, {"time", now}, {"mark", request.mark}});
   worker::run(status_command_job, order, {.deadline = os::Deadline(1000)});
-  for (const os::Deadline deadline(last.null() ? 1500 : 500); !deadline.passed(); os::sleep(2)) {
+  // After a second the client kills this process, and the worker with it.
+  for (const os::Deadline deadline(last.null() ? 700 : 500); !deadline.passed(); os::sleep(2)) {
     const Value latest = load_stored(path, format_version);
     if (latest["time"].integer() == now) return latest["output"].text();
   }

@@ -34,15 +34,15 @@ std::vector<std::string> table_of(const Value& sessions, size_t columns) {
   for (const auto& [_, session] : sessions) {
     const std::string project = os::name_of(session["project"].text());
     const std::string& branch = session["branch"].text();
-    table.rows.push_back({text::format("{} {}", session["state"].text(),
-                                       text::duration(os::now() - session["since"].integer())),
-                          std::string(text::short_id(session["id"].text())), session["title"].text(),
-                          project + (branch.empty() || branch == project ? "" : "@" + branch),
-                          session["percent"].null()
-                              ? ""
-                              : text::format("{}{}%", session["window_guessed"].flag() ? "~" : "",
-                                             session["percent"].integer()),
-                          need_of(session)});
+    table.rows.push_back(
+        {text::format("{} {}", session["state"].text(),
+                      text::duration(os::now() - session["since"].integer())),
+         std::string(text::short_id(session["id"].text())), session["title"].text(),
+         branch.empty() || branch == project ? project : text::format("{}@{}", project, branch),
+         session["percent"].null() ? ""
+                                   : text::format("{}{}%", session["window_guessed"].flag() ? "~" : "",
+                                                  session["percent"].integer()),
+         need_of(session)});
   }
   // On a narrow screen, what says least goes first.
   for (const auto& [heading, least] : {std::pair{"ID", 100U}, {"CTX", 70U}, {"TITLE", 55U}}) {
