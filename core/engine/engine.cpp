@@ -102,11 +102,21 @@ void Engine::note_inquiry(const Instance& detector, const Value& asked, const Pa
     throw std::runtime_error("a question needs a prompt of at most 100 KB, and the schema of an object");
   // An answer that brought a new question could go on for ever.
   if (pass.event.replay || pass.event.as<ModelAnswer>() != nullptr || !pass.session["can_ask"].flag()) return;
-  const Secrets secrets = runner_.secrets().for_quotes_from(pass.shown);
-  const Value question = Value::table({{"system", secrets.redact(asked["system"].text())},
-                                       {"prompt", secrets.redact(asked["prompt"].text())},
-                                       {"schema", asked["schema"]}});
-  inquiries_.push_back({detector.name, question, asked["note"], pass.event.line, pass.event.time});
+  const Value question = Value::table(
+      {{"system", asked["system"].text()}, {"prompt", asked["prompt"]}, {"schema", asked["schema"]}});
+  inquiries_.emplace_back(Inquiry{detector.name, question, asked["note"], pass.event.line, pass.event.time},
+                          pass.shown);
+}
+
+std::vector<Inquiry> Engine::take_inquiries() {
+  std::vector<Inquiry> masked;
+  for (auto& [inquiry, event] : std::exchange(inquiries_, {})) {
+    const Secrets secrets = runner_.secrets().for_quotes_from(event);
+    for (const char* key : {"system", "prompt"})
+      inquiry.question.field(key) = secrets.redact(inquiry.question[key].text());
+    masked.push_back(std::move(inquiry));
+  }
+  return masked;
 }
 
 Value Engine::listed_rules(const Value& session) {

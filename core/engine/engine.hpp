@@ -35,7 +35,7 @@ class Engine {
   void send_outside(const Finding& finding, const Value& session);
 
   std::vector<Delivery> take_deliveries() { return std::exchange(deliveries_, {}); }
-  std::vector<Inquiry> take_inquiries() { return std::exchange(inquiries_, {}); }
+  std::vector<Inquiry> take_inquiries();  // They are masked only now, when no hook waits any more.
   void drop_undelivered_findings();
 
   // It gives the rules that the detectors check, and tells no sink of them.
@@ -68,7 +68,7 @@ class Engine {
   Runner runner_;
   std::vector<std::optional<Verdict>> verdicts_;  // There is a place for each instance.
   std::vector<Delivery> deliveries_;
-  std::vector<Inquiry> inquiries_;
+  std::vector<std::pair<Inquiry, Value>> inquiries_;  // Each has the event that it may quote.
   bool asked_to_wait_ = false;
   std::array<Value, event_kinds.size()>
       shown_events_;  // It has the last event of each kind, to be rewritten.

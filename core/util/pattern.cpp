@@ -7,6 +7,7 @@
 #include <ctime>
 #include <map>
 #include <stdexcept>
+#include <utility>
 
 #include "util/json.hpp"
 #include "util/strings.hpp"
@@ -30,7 +31,8 @@ std::string describe(int error) {
 struct Compiled {
   Owned<pcre2_code> code;
   Owned<pcre2_match_data> data;
-  int64_t uses = 0;
+  size_t work = 0;  // It is about the number of bytes that the pattern has been tried on.
+  bool is_jitted = false;
 };
 
 // It counts the processor's time, so that a busy machine makes no pattern look slow.
@@ -69,7 +71,8 @@ Compiled& compile(const std::string& pattern, bool timed = false) {
 }
 
 // Machine code for a pattern is worth making only in a scan or the daemon, which match it again and again.
-constexpr int64_t uses_before_jit = 3;
+constexpr size_t work_before_jit = 20'000;
+constexpr size_t work_of_a_search = 500;
 constexpr size_t most_kibibytes = size_t{64} * 1024;
 
 pcre2_jit_stack* jit_stack() {
@@ -81,16 +84,17 @@ pcre2_jit_stack* jit_stack() {
 // The time limit holds for all of its matches together.
 class Search {
  public:
-  Search(const std::string& pattern, std::optional<int64_t> timeout_ms)
+  Search(const std::string& pattern, size_t bytes, std::optional<int64_t> timeout_ms)
       : pattern_(pattern),
         compiled_(compile(pattern, timeout_ms.has_value())),
         stopwatch_{timeout_ms.value_or(0)} {
     pcre2_set_match_limit(limits_.get(), 2'000'000);
     pcre2_set_heap_limit(limits_.get(), most_kibibytes);
     if (timeout_ms) pcre2_set_callout(limits_.get(), check_time, &stopwatch_);
-    if (!timeout_ms && ++compiled_.uses == uses_before_jit)
+    if (!timeout_ms && compiled_.work >= work_before_jit && !std::exchange(compiled_.is_jitted, true))
       pcre2_jit_compile(compiled_.code.get(), PCRE2_JIT_COMPLETE);
-    if (compiled_.uses >= uses_before_jit) pcre2_jit_stack_assign(limits_.get(), nullptr, jit_stack());
+    if (compiled_.is_jitted) pcre2_jit_stack_assign(limits_.get(), nullptr, jit_stack());
+    compiled_.work += work_of_a_search + bytes;
   }
 
   // It gives the number of groups, the whole match included, or 0 for no match. The text must be UTF-8.
@@ -127,7 +131,7 @@ std::string pattern_problem(const std::string& pattern) {
 Value first_match(const std::string& pattern, std::string_view text, std::optional<int64_t> timeout_ms) {
   // PCRE2's own check takes longer than most matches.
   if (!is_utf8(text)) return first_match(pattern, text::mended(text), timeout_ms);
-  Search search(pattern, timeout_ms);
+  Search search(pattern, text.size(), timeout_ms);
   const int groups = search.next(text);
   if (groups == 0) return {};
   Value found = Value::list();
@@ -141,7 +145,7 @@ Value first_match(const std::string& pattern, std::string_view text, std::option
 std::vector<Span> all_matches(const std::string& pattern, std::string_view text,
                               std::optional<int64_t> timeout_ms) {
   if (!is_utf8(text)) throw std::runtime_error("the text is not UTF-8");
-  Search search(pattern, timeout_ms);
+  Search search(pattern, text.size(), timeout_ms);
   std::vector<Span> found;
   for (size_t from = 0; from < text.size() && search.next(text, from, PCRE2_NOTEMPTY) > 0;) {
     const Span span{search.spans()[0], search.spans()[1]};

@@ -21,7 +21,12 @@ inline View service(const char* name, View arguments) {
 // Returns the first match of a PCRE2 pattern, or null if there is none. The match is a list that holds the
 // matched text and then each group.
 inline View match(std::string_view pattern, std::string_view text) {
-  return service("match", table({{"pattern", pattern}, {"text", text}}));
+  const Ref arguments;
+  arguments.set("pattern", pattern);
+  arguments.set("text", text);
+  const View found = service("match", arguments);
+  arguments.clear();  // One call may match thousands of times, and these copies would last until its end.
+  return found;
 }
 
 inline bool matches(std::string_view pattern, std::string_view text) {
