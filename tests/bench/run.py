@@ -254,8 +254,9 @@ def main() -> int:
         status(bench)
         for config in ("", "file_events = false"):
             daemon(bench, config)
+    with tempfile.TemporaryDirectory() as folder:
         commands(Bench(Path(folder) / "small"), Bench(Path(folder) / "large"))
-        return int(bench.missed)
+    return int(bench.missed)
 
 
 if __name__ == "__main__":
