@@ -78,6 +78,7 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
   asked_to_wait_ = asked_to_wait_ || result["wait"].flag();
   if (health) note_health(detector, *health, pass);
   for (const Finding& finding : verdict.findings) pass.earlier.push(to_abi(finding));
+  std::optional<Secrets> for_quotes;
   for (Finding& finding : verdict.findings) {
     if (pass.event.replay || finding.audience != Audience::user) continue;
     const Value& configured = detector.options["codes"][finding.code];
@@ -86,10 +87,10 @@ Engine::Verdict Engine::ask(const Instance& detector, Pass& pass) {
     if (finding.commands.empty() && !finding.is_level() && pass.shown["action"].is("command"))
       finding.commands.push_back(pass.shown["target"].text());
     // It takes time to learn the credentials of an event, and a finding about the context's size quotes none.
-    Secrets secrets = runner_.secrets();
-    if (!finding.is_level())
-      secrets = secrets.for_quotes_from(pass.shown).for_quotes_from(runner_.memory(detector).state);
-    finding = secrets.redact(std::move(finding));
+    if (!finding.is_level() && !for_quotes)
+      for_quotes =
+          runner_.secrets().for_quotes_from(pass.shown).for_quotes_from(runner_.memory(detector).state);
+    finding = (for_quotes ? *for_quotes : runner_.secrets()).redact(std::move(finding));
   }
   return verdict;
 }

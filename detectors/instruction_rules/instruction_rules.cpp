@@ -27,7 +27,7 @@ struct InstructionRules : Detector {
   void handle() const {
     if (event.kind() == Kind::instructions) {
       read_instructions();
-      return want_only(list(text::split(about.events)));
+      if (state["rules"].size() > 0) return want_only(list(text::split(about.events)));
     }
     if (state["rules"].size() == 0) return want_only(list({"instructions", "list_rules"}));
     try {
