@@ -22,7 +22,7 @@ bool has_whole(std::string_view text, std::string_view word) {
 using Openings = std::bitset<4096>;
 
 size_t opening_of(std::string_view word) {
-  return ((word[0] & 63U) << 6U) | (word[1] & 63U);
+  return static_cast<size_t>(word[0] & 63) << 6U | static_cast<size_t>(word[1] & 63);
 }
 
 Openings openings_in(std::string_view text) {

@@ -36,7 +36,7 @@ void merge_config(const std::string& path) {
 
 void read_config(std::string_view input) try {
   const PlainRules plain = read_plain_rules(input, {"canary.toml"}, {});
-  require(plain.other_key.empty() || plain.rules.size() == 0);
+  require(plain.rules.is_table() && (plain.other_key.empty() || !plain.what_needs_trust().empty()));
 } catch (const TomlError& error) {
   require(*error.what() != '\0');
 }
