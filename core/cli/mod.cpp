@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "os/files.hpp"
 #include "os/streams.hpp"
 #include "util/json.hpp"
 

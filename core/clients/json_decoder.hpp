@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/client.hpp"
+#include "util/fields.hpp"
 #include "util/json_node.hpp"
 #include "util/strings.hpp"
 

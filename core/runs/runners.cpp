@@ -4,6 +4,7 @@
 
 #include "shell/programs.hpp"
 #include "shell/shell.hpp"
+#include "util/pattern.hpp"
 #include "util/strings.hpp"
 
 namespace canary::runs {

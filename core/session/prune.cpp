@@ -4,6 +4,7 @@
 
 #include "config/read_text.hpp"
 #include "handoff/store.hpp"
+#include "os/system.hpp"
 #include "session/own_files.hpp"
 #include "util/strings.hpp"
 

@@ -62,9 +62,7 @@ inline std::optional<Breach> breach_by_path(const Rule& rule, const Change& chan
 // Returns the texts of an event that the rule looks at.
 inline std::vector<Subject> subjects_of(const Rule& rule, ParsedCall& call, View draft) {
   const std::string_view in = rule.in();
-  if (in == "reply")
-    return call.raw["final"].flag() ? std::vector<Subject>{{std::string(call.raw.text())}}
-                                    : std::vector<Subject>();
+  if (in == "reply" && call.raw["final"].flag()) return {{std::string(call.raw.text())}};
   if (in == "added") return additions(call, rule.all("files"));
   if (in == "commit_message") return commit_messages(call, draft);
   if (in == "branch") return new_branches(call);

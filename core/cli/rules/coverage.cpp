@@ -2,6 +2,7 @@
 
 #include "config/read_text.hpp"
 #include "session/firm_lines.hpp"
+#include "util/fields.hpp"
 #include "util/format.hpp"
 #include "util/strings.hpp"
 

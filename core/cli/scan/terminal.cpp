@@ -1,6 +1,7 @@
 #include "cli/columns.hpp"
 #include "cli/console.hpp"
 #include "cli/scan/sentences.hpp"
+#include "cli/scan/tables.hpp"
 #include "cli/scan/views.hpp"
 #include "util/strings.hpp"
 

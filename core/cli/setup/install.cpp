@@ -154,6 +154,14 @@ void explain_the_token(const Plan& plan) {
                      plan.config.path, plan.project.empty() ? "" : ", and then run `canary trust`"));
 }
 
+// The install is done by now, so a failure here is only told.
+void tell_of_unchecked_lines() try {
+  if (const std::string unchecked = unchecked_lines(ask_about_rules({})); !unchecked.empty())
+    print(unchecked);
+} catch (const std::runtime_error& error) {
+  print_error(text::format("canary: your instructions could not be read: {}", error.what()));
+}
+
 // It gives false if the user has declined.
 bool install_in(const Client& client, SetupOptions& options, bool asking) {
   Plan plan(client, options.scope.value_or(Scope::global));
@@ -209,10 +217,7 @@ int install(SetupOptions options) {
     options.mode = own.mode;
     options.pattern = own.pattern;
   }
-  if (const std::string unchecked =
-          status == 0 && !options.dry_run ? unchecked_lines(ask_about_rules({})) : "";
-      !unchecked.empty())
-    print(unchecked);
+  if (status == 0 && !options.dry_run) tell_of_unchecked_lines();
   return status;
 }
 

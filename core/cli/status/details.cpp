@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/status/views.hpp"
 #include "clients/registry.hpp"
+#include "os/system.hpp"
 #include "session/mutes.hpp"
 #include "util/strings.hpp"
 

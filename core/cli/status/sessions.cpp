@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/registry.hpp"
+#include "os/process.hpp"
 #include "session/health.hpp"
 #include "session/lapses.hpp"
 #include "session/mutes.hpp"

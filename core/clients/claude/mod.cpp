@@ -5,6 +5,7 @@
 #include "config/built_in.hpp"
 #include "config/paths.hpp"
 #include "os/process.hpp"
+#include "util/format.hpp"
 #include "util/json.hpp"
 #include "util/pattern.hpp"
 

@@ -10,6 +10,7 @@
 #include "drivers/workspace.hpp"
 #include "llm/answers.hpp"
 #include "model/abi.hpp"
+#include "session/mutes.hpp"
 #include "util/fields.hpp"
 #include "util/file_name.hpp"
 #include "worker/supervisor.hpp"
