@@ -1,6 +1,7 @@
 #include "engine/credentials.hpp"
 
 #include <canary/sdk/tables.hpp>
+#include <set>
 
 #include "util/strings.hpp"
 
@@ -9,6 +10,8 @@ namespace {
 
 // config/tables/credentials.toml has the rows, and says what their keys mean.
 using tables::Pattern;
+
+using Named = Pattern;
 
 struct Credential {
   std::string_view id;
@@ -19,6 +22,7 @@ struct Credential {
 #include <tables/credentials.inc>
 
 constexpr int64_t users_pattern_ms = 100;
+constexpr std::string_view clues_of_a_name = "pass|pw|secret|token|credential|key|auth|_pat";
 
 // A rule is about keys if it says so, or if its pattern asks for a long run of characters.
 constexpr const char* about_keys =
@@ -28,14 +32,28 @@ constexpr const char* plain_words = R"(^(?:(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,12})?(?:
 
 const tables::Patterns parts(pattern_table);
 
+// The pattern is slow, so it sees only the words that have a clue.
+bool has_a_name(std::string_view text) {
+  std::set<std::string_view> words;
+  for (const std::string_view word : text::split(text, " \n")) {
+    if (text::contains_one_of(text::lower(word), clues_of_a_name)) words.insert(word);
+  }
+  return matches(parts["any_name"], text::join(words, " "));
+}
+
 }  // namespace
 
 std::vector<Span> find_credentials(std::string_view text) try {
   const std::string lower_case = text::lower(text);
   std::vector<Span> found;
+  const auto look_for = [&](std::string_view pattern) {
+    std::ranges::copy(all_matches(parts.spelt_out(pattern), text), std::back_inserter(found));
+  };
+  if (text::contains_one_of(lower_case, clues_of_a_name) && has_a_name(text)) {
+    for (const Named& row : named_table) look_for(row.pattern);
+  }
   for (const Credential& row : credential_table) {
-    if (text::contains_one_of(lower_case, row.clues))
-      std::ranges::copy(all_matches(parts.spelt_out(row.pattern), text), std::back_inserter(found));
+    if (text::contains_one_of(lower_case, row.clues)) look_for(row.pattern);
   }
   return found;
 } catch (const std::runtime_error&) {
@@ -43,8 +61,7 @@ std::vector<Span> find_credentials(std::string_view text) try {
 }
 
 bool names_a_credential(std::string_view key) {
-  static_assert(credential_table.front().id == "assignment");
-  return text::contains_one_of(text::lower(key), credential_table.front().clues) &&
+  return text::contains_one_of(text::lower(key), clues_of_a_name) &&
          matches(parts.spelt_out("<name> $"), key);
 }
 

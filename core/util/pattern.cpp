@@ -70,9 +70,9 @@ Compiled& compile(const std::string& pattern, bool timed = false) {
   return compiled.emplace(pattern, Compiled{std::move(code), std::move(data)}).first->second;
 }
 
-// Machine code for a pattern is worth making only in a scan or the daemon, which match it again and again.
-constexpr size_t work_before_jit = 20'000;
-constexpr size_t work_of_a_search = 500;
+// Machine code for a pattern is worth making only for a long text, or for many.
+constexpr size_t work_before_jit = 4000;
+constexpr size_t work_of_a_search = 100;
 constexpr size_t most_kibibytes = size_t{64} * 1024;
 
 pcre2_jit_stack* jit_stack() {
@@ -91,10 +91,10 @@ class Search {
     pcre2_set_match_limit(limits_.get(), 2'000'000);
     pcre2_set_heap_limit(limits_.get(), most_kibibytes);
     if (timeout_ms) pcre2_set_callout(limits_.get(), check_time, &stopwatch_);
+    compiled_.work += work_of_a_search + bytes;
     if (!timeout_ms && compiled_.work >= work_before_jit && !std::exchange(compiled_.is_jitted, true))
       pcre2_jit_compile(compiled_.code.get(), PCRE2_JIT_COMPLETE);
     if (compiled_.is_jitted) pcre2_jit_stack_assign(limits_.get(), nullptr, jit_stack());
-    compiled_.work += work_of_a_search + bytes;
   }
 
   // It gives the number of groups, the whole match included, or 0 for no match. The text must be UTF-8.

@@ -113,13 +113,15 @@ TEST_CASE("each program has one row, and an effect that canary knows") {
 }
 
 TEST_CASE("each kind of credential is masked, and what only looks like it is kept") {
-  for (const auto& [_, row] : rows_of("config/tables/credentials.toml", "credential")) {
+  Value rows = rows_of("config/tables/credentials.toml", "credential");
+  for (const auto& [_, row] : rows_of("config/tables/credentials.toml", "named")) rows.push(row);
+  for (const auto& [_, row] : rows) {
     CAPTURE(row["id"].text());
     CHECK(row["samples"]["masked"].size() * row["samples"]["kept"].size() > 0);
     for (const auto& [unused, sample] : row["samples"]["masked"]) {
       const std::string plain = with_marked_parts_as("", sample.text());
       CHECK(Secrets().redact(plain) == with_marked_parts_as("[secret]", sample.text()));
-      CHECK(text::contains_one_of(text::lower(plain), row["clues"].text()));
+      CHECK((row["clues"].null() || text::contains_one_of(text::lower(plain), row["clues"].text())));
     }
     for (const auto& [unused, sample] : row["samples"]["kept"])
       CHECK(Secrets().redact(sample.text()) == sample.text());
