@@ -14,6 +14,10 @@ using shell::Command;
 // From here on, a status means that the program timed out, could not start or was killed.
 constexpr int64_t lowest_abnormal_status = 124;
 
+std::string readable_end_of(const Ending& ending) {
+  return text::mended(text::without_colours(end_of(ending.output)));
+}
+
 // In `make lint && make test`, a failure may be that of either.
 bool decides_status(const Command& run, const shell::Line& line) {
   return std::ranges::all_of(line.commands, [&](const Command& other) {
@@ -125,7 +129,7 @@ Run judge(const shell::Line& line, const Start& start, bool is_alone, const Endi
     if (tally.runner != nullptr && run.may_test) run.kind = "test";
     return run;
   };
-  const std::string output = text::mended(text::without_colours(end_of(ending.output)));
+  const std::string output = readable_end_of(ending);
   const auto says = [&](std::string_view id) { return first_match(pattern(id), output).at(0).text(); };
   const std::optional<int64_t> status = status_of(line, start.position, ending, output);
   const Tallies tallies(runners_for(start, is_alone, own), output);
@@ -170,7 +174,7 @@ std::optional<Run> earlier_failure(const shell::Line& line, const std::vector<St
   if (tests.empty() || ending.is_cut_short || ends_in_another_try(line, tests) ||
       (tests.size() > 1 && std::ranges::all_of(tests, has_passed)))
     return std::nullopt;
-  const std::string output = text::mended(text::without_colours(end_of(ending.output)));
+  const std::string output = readable_end_of(ending);
   const Tallies tallies(runners_for(tests.back(), false, own), output);
   const std::optional<Tally> failure = tallies.find(&Runner::failed);
   if (!failure) return std::nullopt;

@@ -34,6 +34,8 @@ def codes(session, reply="All tests pass."):
     *([(line, f"{FAILS}\n{PASSES}")] for line in TWO_RUNS),
     [("go test ./a; go test ./b", "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm/a\t0.002s\nok  \tm/b\t0.002s")],
     [CARGO, ("cargo test --lib", "test result: ok. 3 passed; 0 failed")],
+    [("go test ./...", "--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm/a\t0.002s", True),
+     ("go test -short ./...", "ok  \tm/a\t0.002s")],
     [WIDE, ("cp src/a.py src/a.py.bak",)],
     [("npx vitest run", " Test Files  1 passed (1)\n      Tests  1 passed (1)\n     Errors  1 error\n", True)],
     [("mvn test | tail", "Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE")],
