@@ -160,6 +160,16 @@ def test_a_skill_of_the_same_name_stays_the_users(home, name):
     assert theirs.read_text() == "Mine."
 
 
+def test_doctor_names_a_damaged_file_of_the_mod_and_its_advice_mends_it(home):
+    home.succeed("install", "--yes")
+    (code,) = home.claude.rglob("register.tsx")
+    code.write_text("export")
+    assert "register.tsx has been changed" in home.succeed("doctor")
+    code.unlink()
+    home.succeed("install", "--yes")
+    assert "has not run yet" in home.succeed("doctor")
+
+
 def test_doctor_says_whether_the_mod_is_alive(home):
     home.succeed("install", "--yes")
     assert "has not run yet" in home.succeed("doctor")

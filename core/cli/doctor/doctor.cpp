@@ -18,7 +18,7 @@ namespace {
 
 // It tells whether the daemon is running.
 bool check_daemon(Checkup& checkup) {
-  if (is_recorded("daemon") && !has_autostart()) {
+  if (!recorded("daemon").null() && !has_autostart()) {
     checkup.fault(
         text::format("the daemon will not start at login, since {} is gone; run `canary install` "
                      "with --mode daemon or --mode both",

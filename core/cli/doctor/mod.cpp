@@ -2,6 +2,7 @@
 #include "drivers/mod.hpp"
 
 #include "cli/doctor/checks.hpp"
+#include "cli/setup/parts.hpp"
 #include "clients/installer.hpp"
 #include "session/state.hpp"
 
@@ -12,6 +13,10 @@ void check_mod(const Client& client, const Extras& extras, bool has_plugin) {
   if (!installed && !has_plugin)
     return Checkup::note(
         "there is no mod, so no key and no `auto_action` can compact; `canary install --mod` adds it");
+
+  if (const auto changed = changed_mod_file())
+    return Checkup::note(*changed +
+                         " has been changed, so the mod may not run; delete it, and run `canary install`");
 
   const int64_t since = installed ? installed->modified : 0;
   for (const std::string& id : stored_sessions(since)) {

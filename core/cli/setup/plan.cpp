@@ -154,11 +154,11 @@ void Plan::save_record() const {
   save_stored(records_path(), record_version, Value::table({{"settings", records}}));
 }
 
-bool is_recorded(const char* part) {
+Value recorded(const char* part) {
   for (const auto& [_, record] : load_records()) {
-    if (!record[part].null()) return true;
+    if (!record[part].null()) return record[part];
   }
-  return false;
+  return {};
 }
 
 std::vector<std::string> installed_in(const std::string& home) {

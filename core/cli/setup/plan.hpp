@@ -60,8 +60,8 @@ class Plan {
 // It gives the settings files that canary has been installed in from this Claude Code folder.
 std::vector<std::string> installed_in(const std::string& home);
 
-// It tells whether the record of any install has this part.
-bool is_recorded(const char* part);
+// It gives this part of the first install that has it, or null.
+Value recorded(const char* part);
 
 // It says what is wrong with the stored record of installs, or gives "".
 std::string record_damage();
