@@ -57,7 +57,7 @@ void notify(const Value& request, const worker::Parent& parent) {
   if (trials.sinks.empty() && only.empty()) {
     trials.problems.push_back(
         {workspace.config().path(), 1, "no sink notifies anyone; add one to a pipeline"});
-  } else if (trials.sinks.empty()) {
+  } else if (trials.sinks.empty() && (trials.problems.empty() || workspace.config()["sinks"][only].null())) {
     trials.problems.push_back(
         {"", 1, text::format("canary: there is no sink \"{}\" to test; {}", only, suggest(only, names))});
   }
