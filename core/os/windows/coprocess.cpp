@@ -14,17 +14,10 @@ struct Coprocess::Native {
 };
 
 Coprocess::Coprocess(const Command& command) {
-  // All that canary pipes is UTF-8, which Python would take for the machine's old code page.
-  ::SetEnvironmentVariableW(L"PYTHONIOENCODING", L"utf-8");
-  Pipe in;
-  Pipe out;
-  Pipe err;
-  Child child(command, {in.read.get(), out.write.get(), err.write.get()}, CREATE_NO_WINDOW);
-  child.enclose();
-  child.resume();
-  native_ = std::make_unique<Native>(Native{std::move(child), std::move(in.write),
-                                            PipeReader(std::move(out.read), 16 * megabyte),
-                                            PipeReader(std::move(err.read), 16 * megabyte)});
+  auto [child, input, output, errors] = start_piped(command);
+  native_ = std::make_unique<Native>(Native{std::move(child), std::move(input),
+                                            PipeReader(std::move(output), 16 * megabyte),
+                                            PipeReader(std::move(errors), 16 * megabyte)});
 }
 
 Coprocess::~Coprocess() {

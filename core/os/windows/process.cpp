@@ -106,7 +106,7 @@ void replace_process(std::vector<std::string> arguments) try {
   return;
 }
 
-Exit run(const Command& command) {
+PipedChild start_piped(const Command& command) {
   // All that canary pipes is UTF-8, which Python would take for the machine's old code page.
   ::SetEnvironmentVariableW(L"PYTHONIOENCODING", L"utf-8");
   Pipe in;
@@ -115,10 +115,15 @@ Exit run(const Command& command) {
   Child child(command, {in.read.get(), out.write.get(), err.write.get()}, CREATE_NO_WINDOW);
   child.enclose();
   child.resume();
-  for (Object* theirs : {&in.read, &out.write, &err.write}) theirs->close();
-  write_in_background(std::move(in.write), command.input);
-  PipeReader output(std::move(out.read), output_limit);
-  PipeReader errors(std::move(err.read), output_limit);
+  return {std::move(child), std::move(in.write), std::move(out.read), std::move(err.read)};
+}
+
+Exit run(const Command& command) {
+  PipedChild started = start_piped(command);
+  const Child& child = started.child;
+  write_in_background(std::move(started.input), command.input);
+  PipeReader output(std::move(started.output), output_limit);
+  PipeReader errors(std::move(started.errors), output_limit);
 
   Exit exit;
   const Deadline deadline(command.timeout);

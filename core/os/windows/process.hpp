@@ -37,6 +37,16 @@ class Child {
   Object job_;
 };
 
+// A running child, and our ends of the pipes that are its streams.
+struct PipedChild {
+  Child child;
+  Object input;
+  Object output;
+  Object errors;
+};
+
+PipedChild start_piped(const Command& command);
+
 // It gives a copy of one of our handles that belongs to `process`, or null.
 HANDLE handle_for(HANDLE process, HANDLE ours, bool inheritable = false);
 
