@@ -9,19 +9,18 @@ namespace canary {
 namespace {
 
 // Then those settings decide whether the token shows, and not the plugin.
-bool settings_have_canary(const Client& client, const std::string& cwd) {
-  const auto hooks = client.installer().in_force(paths::project(cwd)).hooks;
+bool has_canary(const ClientSettings& settings) {
   return std::ranges::any_of(
-      hooks, [](const auto& event) { return std::ranges::any_of(event.second, is_canary_hook); });
+      settings.hooks, [](const auto& event) { return std::ranges::any_of(event.second, is_canary_hook); });
 }
 
 }  // namespace
 
 bool is_token_to_show(const Client& client, const std::string& cwd) {
   const Extras& extras = *client.installer().extras();
-  if (os::file_info(extras.mod_places().display_hook) || !settings_have_canary(client, cwd)) return false;
-  auto hooks = client.installer().in_force(paths::project(cwd)).hooks;
-  return std::ranges::none_of(hooks[extras.display_event()], is_canary_hook);
+  if (os::file_info(extras.mod_places().display_hook)) return false;
+  auto settings = client.installer().in_force(paths::project(cwd));
+  return has_canary(settings) && std::ranges::none_of(settings.hooks[extras.display_event()], is_canary_hook);
 }
 
 std::optional<std::string> answer_display(const HookInput& input) {
@@ -31,7 +30,8 @@ std::optional<std::string> answer_display(const HookInput& input) {
   const auto state = peek_session(request->session_id);
   if (!state) return "";
   const std::string shown = state->secrets.hide(request->lines, request->ends_message);
-  if (shown == request->lines || (input.from_plugin && settings_have_canary(client, request->cwd))) return "";
+  if (shown == request->lines) return "";
+  if (input.from_plugin && has_canary(client.installer().in_force(paths::project(request->cwd)))) return "";
   return client.screen->write_display(shown);
 }
 
