@@ -6,7 +6,9 @@
 #include "clients/registry.hpp"
 #include "config/options.hpp"
 #include "model/abi.hpp"
+#include "util/fields.hpp"
 #include "util/format.hpp"
+#include "util/pathname.hpp"
 #include "util/strings.hpp"
 
 namespace canary {
