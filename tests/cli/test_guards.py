@@ -250,7 +250,7 @@ def test_a_variable_in_a_url_is_read_or_named(home):
     done = home.run("validate", HOOK="https://example.com")
     assert done.returncode == 1 and "environment variable KEY" in done.stderr
     assert home.run("notify", "out", HOOK="https://example.com").stderr == done.stderr
-home.succeed("notify", "out", HOOK="https://example.com", KEY="k1")
+    home.succeed("notify", "out", HOOK="https://example.com", KEY="k1")
     assert all(part in (home.root / "sent").read_text() for part in ('"https://example.com/a"', "Key: k1"))
 
     home.configure("")
