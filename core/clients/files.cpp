@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/read_text.hpp"
+#include "util/pathname.hpp"
 
 namespace canary {
 
@@ -19,6 +20,13 @@ std::string tail_of(const std::string& path, size_t bytes) try {
   return file->read_at(file->size() - length, length);
 } catch (const std::runtime_error&) {
   return "";
+}
+
+const Value& under_path(const Value& table, const std::string& path) {
+  for (const auto& [key, value] : table) {
+    if (pathname::same(pathname::normal(key), path)) return value;
+  }
+  return table[path];
 }
 
 std::vector<std::string> folders_down_to(const std::string& project,

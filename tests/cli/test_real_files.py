@@ -173,14 +173,15 @@ SETTINGS = ".claude/settings.json"
 def test_the_instruction_files_are_those_that_the_client_loads(home, client, files, read):
     git(home.project, "init")
     home.succeed("install", "--yes", "--client", client)
-    folder = "".join(letter if letter.isalnum() else "-" for letter in str(home.project))
+    project = home.spelled(home.project)
+    folder = "".join(letter if letter.isalnum() else "-" for letter in project)
     for name, content in files.items():
         path = home.project / name.replace("{folder}", folder)
         path.parent.mkdir(parents=True, exist_ok=True)
         if content.startswith("-> "):
             path.symlink_to(content[3:])
         else:
-            path.write_text(content.replace("{project}", str(home.project)))
+            path.write_text(content.replace("{project}", json.dumps(project)[1:-1]))
     listed = [json.loads(line)["file"] for line in home.succeed("rules", "--json").splitlines()]
     assert len(listed) == len(read) and all(map(str.endswith, listed, read)), listed
 

@@ -1,5 +1,6 @@
 #include "clients/codex/settings.hpp"
 
+#include "clients/files.hpp"
 #include "config/checkout.hpp"
 #include "config/toml.hpp"
 #include "os/files.hpp"
@@ -25,13 +26,6 @@ std::string home() {
 
 Value user_config() {
   return read_config(home() + "/config.toml");
-}
-
-const Value& under_path(const Value& table, const std::string& path) {
-  for (const auto& [key, value] : table) {
-    if (pathname::same(pathname::normal(key), path)) return value;
-  }
-  return table[path];
 }
 
 std::string trust_in_project(const Value& user_config, const std::string& project) {

@@ -10,9 +10,6 @@ std::string home();  // It is $CODEX_HOME, or else ~/.codex.
 
 Value user_config();
 
-// The config has paths as keys, which on Windows have backslashes and may differ in letter case.
-const Value& under_path(const Value& table, const std::string& path);
-
 // It gives "trusted", "untrusted" or "".
 std::string trust_in_project(const Value& user_config, const std::string& project);
 

@@ -1,6 +1,7 @@
 #include "clients/codex/trust.hpp"
 
 #include "clients/codex/settings.hpp"
+#include "clients/files.hpp"
 #include "os/files.hpp"
 #include "util/json.hpp"
 #include "util/sha256.hpp"

@@ -135,7 +135,7 @@ std::vector<Instructions> instruction_files(const std::string& project, int64_t 
       for (const std::string& name : names) finder.add(pathname::from(folder, name), within(folders.front()));
     }
   }
-  const Value own_folder = read_settings(home() + "/projects.json")["projects"][project];
+  const Value own_folder = under_path(read_settings(home() + "/projects.json")["projects"], project);
   if (own_folder.is_text())
     finder.add(home() + "/tmp/" + own_folder.text() + "/memory/MEMORY.md", within(home()));
   return std::move(finder.files);
