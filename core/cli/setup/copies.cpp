@@ -135,6 +135,9 @@ std::string Copies::current_version() const {
 
 void Copies::make_current(const std::string& version) const {
   if (!pathname::on_windows) return os::write_link(current_, os::name_of(version));
+  for (const auto& file : files_copied_to(current_version())) {
+    if (!os::file_info(from(version, file))) os::try_remove_all(from(current_, file));
+  }
   // The program finds its plugins through its own link. The rest is what a plugin's project needs.
   for (const auto& file : files_of(version)) {
     if (file.starts_with("include/") || file.starts_with("lib/cmake/")) link_file(file, current_, version);
@@ -225,7 +228,11 @@ void Copies::note_home(const std::string& home) const {
 
 void Copies::remove() const {
   const auto files = files_of(current_);
-  os::is_link(current_) ? static_cast<void>(os::remove_file(current_)) : remove_version(current_, files);
+  if (os::is_link(current_)) {
+    os::remove_file(current_);
+  } else {
+    remove_version(current_, files_copied_to(current_version()));
+  }
   for (const std::string& version : os::list_folder(versions_)) {
     if (is_version(version)) remove_version(version, files_copied_to(version));
   }
