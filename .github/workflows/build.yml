@@ -70,7 +70,7 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: test-plugins
-          path: build/package/win32-x64/test-plugins/faulty.dll
+          path: build/package/win32-x64/test-plugins
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from support import PREFIX, RECORDINGS, Answer, Session, wait_for
+from support import PLUGINS, PREFIX, RECORDINGS, Answer, Session, wait_for
 from support.windows import UNDER_WINE, make_home
 
 # Under Wine, the toast goes to a stand-in. On Windows it would reach the real desktop.
@@ -156,6 +156,15 @@ def test_a_script_and_a_webhook_get_their_text_unchanged(home):
             sinks.web = {{type = "webhook", url = "http://127.0.0.1:{server.server_port}", include_text = true}}""")
         assert session.reply(f"世界\n{home.token}").user == "canary: 世界" + awkward
         assert wait_for(lambda: seen)[0]["message"] == "世界" + awkward
+
+
+def test_a_detector_that_stays_running_answers_each_event(home):
+    command = json.dumps([home.spelled(PLUGINS / "resident.exe")])
+    session = started(home, f"""pipelines.a = {{detectors = ["x"], sinks = ["system_message"]}}
+        detectors.x = {{type = "exec", command = {command}, persistent = true, on = ["prompt", "reply"]}}""")
+    session.write_user("x" * 300_000)
+    said = session.reply(home.token).user
+    assert "answer_1" in said and "answer_2" in said and "detectors.x" not in said
 
 
 def test_install_upgrade_and_uninstall_while_canary_runs(home):
