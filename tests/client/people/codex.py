@@ -10,7 +10,7 @@ class Person(Anyone):
     client = "codex"
     instruction_file = "AGENTS.md"
     window = 258_400
-    hook_output = r"(?i:hook)"
+    hook_output = r"(?i:\bhook\b)"  # One of its random tips speaks of "hooks".
     slash = ""
 
     def __init__(self):
