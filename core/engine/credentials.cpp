@@ -10,7 +10,6 @@ namespace {
 
 // config/tables/credentials.toml has the rows, and says what their keys mean.
 using tables::Pattern;
-
 using Named = Pattern;
 
 struct Credential {

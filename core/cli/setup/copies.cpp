@@ -135,6 +135,7 @@ std::string Copies::current_version() const {
 
 void Copies::make_current(const std::string& version) const {
   if (!pathname::on_windows) return os::write_link(current_, os::name_of(version));
+  // Here the folder holds copies, and a header of the previous version may be gone.
   for (const auto& file : files_copied_to(current_version())) {
     if (!os::file_info(from(version, file))) os::try_remove_all(from(current_, file));
   }

@@ -9,10 +9,10 @@ namespace canary::cli {
 void plan_program(Plan& plan, std::string prefix);
 void plan_program_removed(Plan& plan, bool wanted);
 
-void plan_mod(Plan& plan, bool wanted);
-std::optional<std::string>
-changed_mod_file();  // It gives one that is no longer as an install wrote it.  // It comes before the hooks,
-                     // since it can take the place of one.
+// It gives a file of the mod that is no longer as an install wrote it.
+std::optional<std::string> changed_mod_file();
+
+void plan_mod(Plan& plan, bool wanted);  // It comes before the hooks, since it can take the place of one.
 void plan_hooks(Plan& plan, bool wanted);
 void plan_slash_command(Plan& plan, bool wanted);
 void plan_daemon(Plan& plan, bool wanted);
