@@ -391,13 +391,13 @@ def test_instruction_files_count_from_the_root_down_with_their_imports(home):
 
 def test_the_transcript_has_the_imports_and_the_files_that_a_tool_came_upon(home):
     imported = "<!-- Imported from: ./a.md -->\nInner\n<!-- End of import from: ./a.md -->"
-    gemini = Gemini(home, context=marked("/work/GEMINI.md", f"Before\n{imported}\nAfter"))
-    gemini.use("read_file", f"Code\n\n--- Newly Discovered Project Context ---\n{marked('/work/b/GEMINI.md', 'Deep')}\n"
+    gemini = Gemini(home, context=marked("/site/GEMINI.md", f"Before\n{imported}\nAfter"))
+    gemini.use("read_file", f"Code\n\n--- Newly Discovered Project Context ---\n{marked('/site/b/GEMINI.md', 'Deep')}\n"
                "--- End Project Context ---", file_path="b/c")
     found = events(home, gemini.transcript, "instructions tool_result")
     assert [(event.get("path"), event["text"]) for event in found] == [
-        ("/work/a.md", "Inner"), ("/work/GEMINI.md", "Before\n@./a.md\nAfter"), (None, "Code"),
-        ("/work/b/GEMINI.md", "Deep")]
+        ("/site/a.md", "Inner"), ("/site/GEMINI.md", "Before\n@./a.md\nAfter"), (None, "Code"),
+        ("/site/b/GEMINI.md", "Deep")]
 
 
 def test_typed_commands_work(gemini):
